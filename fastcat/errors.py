@@ -1,0 +1,17 @@
+"""What fastcat raises and warns about."""
+
+
+class InputError(ValueError):
+    """A fault in the user's data, schema, model file or options, with its place and cause."""
+
+
+class FastcatWarning(UserWarning):
+    """The result stands, but something about it should be known."""
+
+
+class ConvergenceWarning(FastcatWarning):
+    """A fit stopped at ``max_iter``."""
+
+
+class UnseenAnswerWarning(FastcatWarning):
+    """Answers that the fit never saw were skipped."""
