@@ -1,49 +1,72 @@
-"""Survey files as they come, read into Arrow tables."""
+"""Survey files as they come, read into Arrow tables whose fields carry ``Hints``."""
 
-import glob
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import pyarrow as pa
-import pyarrow.csv
-import pyarrow.parquet
 
-from fastcat.data.hints import Hints
+from fastcat.data.files.paths import Paths, expand, format_of
+from fastcat.data.files.tables import concatenate
 from fastcat.errors import InputError
 
+__all__ = ["batches", "column_names", "expand", "read"]
 
-def expand(paths) -> list[Path]:
-    found = []
-    for path in [paths] if isinstance(paths, str | Path) else paths:
-        pattern = f"{path}/*" if Path(path).is_dir() else str(path)
-        if not (matches := sorted(glob.glob(pattern))):
-            raise InputError(f"{path}: no such file")
-        found += map(Path, matches)
-    return found
+
+def read(
+    paths: Paths, *, columns: Collection[str] | None = None, verbatim: Collection[str] = ()
+) -> pa.Table:
+    """Read survey files into one Arrow table, with their labels and missing codes.
+
+    Parameters
+    ----------
+    paths : path or sequence of paths
+        Files, folders or globs: CSV, Parquet, Excel, SPSS or Stata. Columns are matched by name;
+        one that a file lacks is blank for that file's rows.
+    columns : collection of str, optional
+        The columns to read; all by default.
+    verbatim : collection of str
+        Columns to keep as written, such as identifiers with leading zeros.
+    """
+    table = concatenate(
+        [t for path in expand(paths) for t in batches(path, columns=columns, verbatim=verbatim)]
+    )
+    for name in [*(columns or ()), *verbatim]:
+        if name not in table.schema.names:
+            raise InputError(f"there is no column {name!r} to read")
+    return table
 
 
 def batches(
     path: Path, *, columns: Collection[str] | None = None, verbatim: Collection[str] = ()
 ) -> Iterator[pa.Table]:
-    if path.suffix == ".parquet":
-        schema = pyarrow.parquet.read_schema(path)
-        text = [field.name for field in schema if field.type in (pa.string(), pa.large_string())]
-        table = pyarrow.parquet.ParquetFile(path, read_dictionary=text).read()
-    else:
-        options = pyarrow.csv.ConvertOptions(
-            auto_dict_encode=True, column_types=dict.fromkeys(verbatim, pa.string())
-        )
-        table = pyarrow.csv.read_csv(path, convert_options=options)
-        text = [field.name for field in table.schema if pa.types.is_dictionary(field.type)]
-    fields = [Hints(is_text=True).attach(f) if f.name in text else f for f in table.schema]
-    table = pa.Table.from_arrays(table.columns, schema=pa.schema(fields))
-    yield table.select([name for name in table.column_names if columns is None or name in columns])
+    """A file's rows in order, in one or more tables of up to about a million rows.
+
+    The tables have the same names, but a column's type and dictionary may differ between them.
+    Names that the file lacks are passed over, and the rows do not depend on ``columns``.
+    """
+    with _reader(path) as reader:
+        yield from reader.batches(path, columns, verbatim)
 
 
 def column_names(path: Path) -> list[str]:
-    return next(batches(path)).column_names
+    """The names that ``batches`` gives a file's columns."""
+    with _reader(path) as reader:
+        return reader.column_names(path)
 
 
-def read(paths) -> pa.Table:
-    tables = [table for path in expand(paths) for table in batches(path)]
-    return pa.concat_tables(tables, promote_options="permissive")
+@contextmanager
+def _reader(path: Path) -> Iterator[ModuleType]:
+    """The module for a file's format, imported late. Faults in its use name the file."""
+    try:
+        yield import_module(f"{__name__}.{format_of(path)}")
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"{path}: reading it needs the package {error.name}, part of fastcat's extra 'files'"
+        ) from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}") from error

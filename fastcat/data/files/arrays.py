@@ -1,0 +1,22 @@
+"""Small Arrow arrays built from buffers, because ``pa.array`` and ``pa.scalar`` import pandas."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+
+def strings(texts: Sequence[str]) -> pa.Array:
+    encoded = [text.encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(encoded), buffers)
+
+
+def numbers(values: np.ndarray, valid: np.ndarray) -> pa.Array:
+    buffers = [pa.py_buffer(np.packbits(valid, bitorder="little")), pa.py_buffer(values)]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+def null(kind: pa.DataType) -> pa.Scalar:
+    return pa.nulls(1, kind)[0]

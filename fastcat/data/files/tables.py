@@ -1,0 +1,96 @@
+"""Joining tables whose columns or types differ, and gathering small ones into batches."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+import pyarrow as pa
+
+from fastcat.data.hints import Hints
+from fastcat.errors import InputError
+
+TEXT = pa.dictionary(pa.int32(), pa.string())
+BATCH_ROWS = 1 << 20
+BATCH_CELLS = 1 << 25
+BATCH_BYTES = 1 << 28
+
+
+def rows_per_batch(n_columns: int) -> int:
+    return max(1, min(BATCH_ROWS, BATCH_CELLS // max(n_columns, 1)))
+
+
+def table_of(fields: Sequence[pa.Field], columns: Sequence[pa.Array], n_rows: int) -> pa.Table:
+    """A table that keeps its number of rows even with no column."""
+    if not columns:
+        return pa.Table.from_arrays([pa.nulls(n_rows)], names=[""]).select([])
+    return pa.Table.from_arrays(columns, schema=pa.schema(fields))
+
+
+def gather(parts: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """Consecutive parts of one file, joined while they fit in a batch."""
+    held: list[pa.Table] = []
+    n_rows = n_bytes = 0
+    for part in parts:
+        is_full = n_rows + part.num_rows > rows_per_batch(part.num_columns) or n_bytes > BATCH_BYTES
+        if held and is_full:
+            yield concatenate(held)
+            held, n_rows, n_bytes = [], 0, 0
+        held.append(part)
+        n_rows += part.num_rows
+        n_bytes += part.get_total_buffer_size()
+    yield concatenate(held)
+
+
+def concatenate(tables: Sequence[pa.Table]) -> pa.Table:
+    """Stack tables by column name, widening each column to a type that holds all its parts."""
+    first = tables[0].schema
+    if first and all(table.schema.equals(first, check_metadata=True) for table in tables):
+        return pa.concat_tables(tables)
+    by_name = [
+        dict(zip(t.schema.names, zip(t.schema, t.columns, strict=True), strict=True))
+        for t in tables
+    ]
+    fields, columns = [], []
+    for name in dict.fromkeys(name for table in by_name for name in table):
+        present = [table[name] for table in by_name if name in table]
+        # A part with no value says nothing about the type.
+        filled = [field for field, column in present if column.null_count < len(column)]
+        field = _common_field(filled or [present[0][0]])
+        chunks = []
+        for table, named in zip(tables, by_name, strict=True):
+            chunks += _chunks_as(field, named[name][1] if name in named else None, table.num_rows)
+        fields.append(field)
+        columns.append(pa.chunked_array(chunks, field.type))
+    return table_of(fields, columns, sum(table.num_rows for table in tables))
+
+
+def _common_field(fields: Sequence[pa.Field]) -> pa.Field:
+    hints = [Hints.of(field) for field in fields]
+    merged = msgspec.structs.replace(
+        hints[0],
+        missing=tuple(dict.fromkeys(value for hint in hints for value in hint.missing)),
+        codes=hints[0].codes if len({hint.codes for hint in hints}) == 1 else (),
+    )
+    kinds = list(dict.fromkeys(field.type for field in fields))
+    try:
+        schemas = [pa.schema([("", kind)]) for kind in kinds]
+        kind = pa.unify_schemas(schemas, promote_options="permissive").field(0).type
+    except (pa.ArrowTypeError, pa.ArrowInvalid):
+        is_plain = any(kind in (pa.string(), pa.large_string()) for kind in kinds)
+        kind = pa.string() if is_plain else TEXT
+        merged = msgspec.structs.replace(merged, is_text=True, codes=())
+    return merged.attach(pa.field(fields[0].name, kind))
+
+
+def _chunks_as(field: pa.Field, column: pa.ChunkedArray | None, n_rows: int) -> list[pa.Array]:
+    if column is None or column.null_count == n_rows:
+        return [pa.nulls(n_rows, field.type)]
+    if column.type == field.type:
+        return column.chunks
+    try:
+        if field.type == TEXT and not pa.types.is_dictionary(column.type):
+            column = column.dictionary_encode()
+        return column.cast(field.type, safe=not pa.types.is_floating(field.type)).chunks
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
+        raise InputError(
+            f"column {field.name!r} has types that cannot be joined: {error}"
+        ) from None
