@@ -1,0 +1,20 @@
+"""What a column's distinct labels say: non-answers, rating scales and lists of ticked options."""
+
+from collections.abc import Sequence
+
+from fastcat.data.scales.amounts import amount_ranks, numbered_ranks
+from fastcat.data.scales.options import options_in, split_options
+from fastcat.data.scales.words import is_non_answer, worded_ranks
+
+__all__ = ["is_non_answer", "options_in", "scale_order", "split_options"]
+
+
+def scale_order(labels: Sequence[str]) -> list[str] | None:
+    """Distinct answers from low to high, if they are a rating scale or ranges; else None."""
+    if len(labels) < 2:
+        return None
+    for reading in (worded_ranks, amount_ranks, numbered_ranks):
+        ranks = reading(labels)
+        if ranks and len(set(ranks)) == len(labels):
+            return [label for _, label in sorted(zip(ranks, labels, strict=True))]
+    return None

@@ -1,0 +1,104 @@
+"""Several ticked options in one cell, as in "Email, Phone"."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+_SPLITTERS = {";": re.compile(";"), "|": re.compile(r"\|"), ",": re.compile(r",(?!\d{3}\b)")}
+_MAX_OPTIONS = 100
+_MIN_COVERAGE = 0.8  # Of all ticks; the rest are write-ins.
+_FEW_ROWS = 30  # Below this, an option that one respondent ticked is no sign of a write-in.
+_PROBE_LABELS = 1000
+
+
+def split_options(labels: Sequence[str], counts: Sequence[int]) -> tuple[str, list[str]] | None:
+    """The separator and the sorted options, if cells list ticked options; else None."""
+    for separator in _SPLITTERS:
+        if not any(separator in label for label in labels):
+            continue
+        probe = {part for label in labels[:_PROBE_LABELS] for part in _parts(label, separator)}
+        if len(probe) < _PROBE_LABELS * _MIN_COVERAGE and (
+            found := _options(labels, counts, separator)
+        ):
+            return separator, found
+    return None
+
+
+def options_in(label: str, separator: str, options: Sequence[str]) -> set[str]:
+    """The options that one cell lists, whatever their case. Write-ins are passed over."""
+    known, longest = _by_parts(separator, tuple(options))
+    parts = _keys(label, separator)
+    found, start = set(), 0
+    while start < len(parts):
+        stops = range(min(start + longest, len(parts)), start, -1)
+        stop = next((stop for stop in stops if parts[start:stop] in known), None)
+        if stop:
+            found.add(known[parts[start:stop]])
+        start = stop or start + 1
+    return found
+
+
+def _parts(label: str, separator: str) -> list[str]:
+    return [part for part in _SPLITTERS[separator].split(label) if part.strip()]
+
+
+def _keys(label: str, separator: str) -> tuple[str, ...]:
+    return tuple(" ".join(part.casefold().split()) for part in _parts(label, separator))
+
+
+@lru_cache(maxsize=64)
+def _by_parts(separator: str, options: tuple[str, ...]) -> tuple[dict[tuple[str, ...], str], int]:
+    known = {_keys(option, separator): option for option in options}
+    return known, max(map(len, known), default=1)
+
+
+def _options(labels: Sequence[str], counts: Sequence[int], separator: str) -> list[str] | None:
+    inner = _inner_separators([_keys(label, separator) for label in labels])
+    spellings: Counter[str] = Counter()
+    leaders, followers, sizes = set(), Counter[tuple[str, ...]](), set()
+    for label, count in zip(labels, counts, strict=True):
+        listed: list[str] = []
+        keys = ("", *_keys(label, separator))
+        for part, pair in zip(_parts(label, separator), pairwise(keys), strict=True):
+            listed.append(listed.pop() + separator + part if pair in inner else part)
+        sizes.add(len(listed))
+        for place, option in enumerate(listed):
+            spellings[option.strip()] += count
+            if place:
+                followers[_keys(option, separator)] += count
+            else:
+                leaders.add(_keys(option, separator))
+    # An option that follows another is also ticked first or alone; the OR of "Portland, OR" is not.
+    free = sum(count for key, count in followers.items() if key in leaders)
+    if not free or 3 * free < followers.total():
+        return None
+    ticks: Counter[str] = Counter()
+    usual: dict[tuple[str, ...], str] = {}
+    for option, count in sorted(spellings.items(), key=lambda item: (-item[1], item[0])):
+        ticks[usual.setdefault(_keys(option, separator), option)] += count
+    least = 1 if sum(counts) < _FEW_ROWS and len(ticks) <= len(labels) + 1 else 2
+    options = [option for option, count in ticks.most_common(_MAX_OPTIONS) if count >= least]
+    is_ranking = sizes == {len(ticks)}
+    if is_ranking or sum(ticks[option] for option in options) < _MIN_COVERAGE * ticks.total():
+        return None
+    return sorted(options)
+
+
+def _inner_separators(cells: Sequence[tuple[str, ...]]) -> set[tuple[str, str]]:
+    """Neighbouring parts that are one option, as in "Yes, at work": neither stands alone."""
+    firsts = {parts[0] for parts in cells if parts}
+    lasts = {parts[-1] for parts in cells if parts}
+    before = defaultdict(set)
+    for parts in cells:
+        for left, right in pairwise(parts):
+            before[right].add(left)
+    return {
+        (left, right)
+        for right, lefts in before.items()
+        for left in lefts
+        if right not in firsts
+        and left not in lasts
+        and (len(lefts) == 1 or right.startswith(("and ", "or ", "etc")))
+    }
