@@ -58,7 +58,8 @@ class Tidier:
         if column.name in self.verbatim or not _is_text(cells):
             return cells
         if cells.type != TEXT:
-            return self._tidied(cells, cells.drop_null()[:_SAMPLE_CELLS].to_pylist(), column.name)
+            sample = cells.drop_null()[:MAX_LABELS].unique()[:_SAMPLE_CELLS]
+            return self._tidied(cells, sample.to_pylist(), column.name)
         labels = cells.dictionary
         tidied = self._tidied(labels, labels.to_pylist(), column.name)
         if tidied is labels:

@@ -51,7 +51,7 @@ def utf8_chunks(path: Path) -> Iterator[bytes]:
 
 
 def _decompressed(path: Path, stack: ExitStack) -> IO[bytes]:
-    file = stack.enter_context(path.open("rb"))  # noqa: SIM115
+    file = stack.enter_context(path.open("rb"))
     start = file.peek(8)
     if start.startswith(ZIP_SIGNATURE):
         archive = stack.enter_context(zipfile.ZipFile(file))

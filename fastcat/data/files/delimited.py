@@ -74,10 +74,11 @@ def _layout(text: bytes, path: Path) -> _Layout:
     ]
     header = find_header(rows)
     body = rows[header.n_rows :]
+    widths = [len(row) for row in body if not any(row[header.width :])]
     return _Layout(
         separator=separator,
         padded=padded,
-        width=max(records.usual_width([len(row) for row in body]), header.width),
+        width=max(records.usual_width(widths), header.width),
         header=header,
         body_offset=prefix.end() + (head[header.n_rows - 1][1] if header.n_rows else 0),
         decimal_mark=file_mark(body) or ("." if separator == "," else None),

@@ -1,7 +1,6 @@
 """What survey platforms add to a table: extra header rows and columns that are not questions."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -29,7 +28,6 @@ _QUALTRICS_EXTRA = re.compile(
     r"_(First.Click|Last.Click|Page.Submit|Click.Count|Browser|Version|Operating.System|Resolution"
     r"|DO|DO_.+)$|^Q_(Recaptcha|RelevantID|Duplicate|BallotBox|TotalDuration|URL|DataPolicy)"
 )
-_QUALTRICS_UNANSWERED = "-99"
 _SURVEYMONKEY_PLACEHOLDERS = ("Response", "Open-Ended Response")
 
 
@@ -61,14 +59,16 @@ def surveymonkey_header(rows: Sequence[Row]) -> Heading | None:
     """A question above the first column of its block, and each column's option below it."""
     for top in range(min(len(rows) - 1, _MAX_TITLE_ROWS)):
         questions, options = rows[top], rows[top + 1]
-        has_id = _key(questions[0]) == "respondentid" and not options[0]
+        has_block = any(b and not a for a, b in zip(questions, options, strict=True))
+        plain = [_key(a) for a, b in zip(questions, options, strict=True) if a and not b]
         has_placeholder = any(
             option in _SURVEYMONKEY_PLACEHOLDERS
             and question
             and all(row[position] != option for row in rows[top + 2 :])
             for position, (question, option) in enumerate(zip(questions, options, strict=True))
         )
-        if has_id or (has_placeholder and not options[0] and sum(map(bool, questions)) > 1):
+        has_id = has_block and "respondentid" in plain
+        if (has_id or (has_placeholder and plain)) and sum(map(bool, questions)) > 1:
             names, block = [], ""
             for question, option in zip(questions, options, strict=True):
                 block = question or (block if option else "")
@@ -100,32 +100,41 @@ def column_hints(
 ) -> list[Hints]:
     """Each column's hints, from its name, its wording and its first cells."""
     reasons = bookkeeping(names)
-    is_qualtrics = "Qualtrics bookkeeping" in reasons.values()
-    titles = [(q or name).rpartition(" - ") for name, q in zip(names, questions, strict=True)]
     answers = [set(column) - {""} for column in cells]
-    # A tick box holds the option that its title ends in, or nothing.
-    holds_option = [
-        bool(block) and {" ".join(cell.split()) for cell in seen} <= {option}
-        for (block, _, option), seen in zip(titles, answers, strict=True)
-    ]
-    ticked = Counter(
-        t[0] for t, holds, a in zip(titles, holds_option, answers, strict=True) if holds and a
-    )
+    titles = [question or name for name, question in zip(names, questions, strict=True)]
+    # Qualtrics can write -99 for a question seen but not answered.
+    has_code = "Qualtrics bookkeeping" in reasons.values() and any("-99" in a for a in answers)
+    if any(names) and not names[0] and _counts_rows(cells[0]):
+        reasons[""] = "row numbers"
     hints = []
-    for i, (name, question) in enumerate(zip(names, questions, strict=True)):
-        negatives = {cell for cell in answers[i] if cell.startswith("-")}
-        is_index = i == 0 and not name and any(names) and _counts_rows(cells[i])
+    for name, title, seen, tick_box in zip(
+        names, titles, answers, _tick_boxes(titles, answers), strict=True
+    ):
+        is_signed = any(cell.startswith("-") for cell in seen - {"-99"})
         hints.append(
             Hints(
-                question=question.replace(" - Selected Choice", "") if question != name else "",
-                missing=(-99.0, "-99")
-                if is_qualtrics and negatives == {_QUALTRICS_UNANSWERED}
-                else (),
-                ignore="row numbers" if is_index else reasons.pop(name, ""),
-                tick_box=holds_option[i] and ticked[titles[i][0]] > 0,
+                question="" if title == name else title.replace(" - Selected Choice", ""),
+                missing=(-99.0, "-99") if has_code and not is_signed else (),
+                ignore=reasons.pop(name, ""),
+                tick_box=tick_box,
             )
         )
     return hints
+
+
+def _tick_boxes(titles: Sequence[str], answers: Sequence[set[str]]) -> list[bool]:
+    """Which columns are titled "question - option" and hold that option or nothing.
+
+    One that nobody ticked counts if another of its question was ticked.
+    """
+    fits, ticked = [], set()
+    for title, seen in zip(titles, answers, strict=True):
+        option = " ".join(min(seen).split()) if seen else title.rpartition(" - ")[2]
+        question = title.removesuffix(f" - {option}")
+        fits.append(question if len(seen) <= 1 and question != title else None)
+        if seen and fits[-1]:
+            ticked.add(question)
+    return [question in ticked for question in fits]
 
 
 def _key(name: str) -> str:

@@ -11,6 +11,8 @@ from fastcat.data.scales import is_non_answer
 
 Row = Sequence[str]
 
+_is_unit = re.compile(r"-+|\(\D+\)|\[\D+\]").fullmatch
+
 
 class Column(NamedTuple):
     position: int
@@ -37,11 +39,9 @@ def find_header(head: Sequence[Row]) -> Header:
     cells = list(zip(*body, strict=True)) if body else [()] * width
     # Cells beyond the header's end are a fault of their line, not a column.
     end = max(map(len, head[:n_rows] if any(names) else head[n_rows : n_rows + 1]))
-    if n_rows and _starts_with_row_names(head[n_rows - 1], head[n_rows:]):
-        names, questions, end = ["", *names[:-1]], ["", *questions[:-1]], end + 1
     used = [i for i in range(end) if names[i] or any(cells[i])]
-    names, questions, cells = ([each[i] for i in used] for each in (names, questions, cells))
-    hints = exports.column_hints(names, questions, cells)
+    names = [names[i] for i in used]
+    hints = exports.column_hints(names, [questions[i] for i in used], [cells[i] for i in used])
     return Header(n_rows, list(map(Column, used, unique_names(names), hints)))
 
 
@@ -87,6 +87,8 @@ def _first_full_row(rows: Sequence[Row], lengths: list[int]) -> int:
     for index, row in enumerate(rows):
         is_short = counts[index] < usual or lengths[index] < lengths[-1]
         is_note = is_short and (row[0].startswith("#") or row[0].endswith(":"))
+        if row[0].startswith("# ") and index + 2 < len(rows):  # NumPy writes its header so.
+            is_note = is_note or not _is_data(rows[index + 1], rows[index + 2 :])
         if 2 * (counts[index] + (usual == 2 and not row[0])) > usual and not is_note:
             return index
     return 0
@@ -129,6 +131,8 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
 
 def _is_second_header(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row holds units or wording: unlike the rows below, with words above numbers."""
+    if all(_is_unit(cell) for cell in row if cell) and len(below) >= 3:
+        return not any(_is_unit(cell) for other in below for cell in other)
     unlike = telling = 0
     for position, cell in enumerate(row):
         answers = _answers(below, position)
@@ -141,13 +145,3 @@ def _is_second_header(row: Row, below: Sequence[Row]) -> bool:
         telling += shapes == {"0"} or cell.endswith("?")
         unlike += shapes == {"0"} or 2 * len(distinct) <= len(answers)
     return len(below) >= 3 and telling >= 1 and unlike + (telling > 1) >= 3
-
-
-def _starts_with_row_names(names: Row, body: Sequence[Row]) -> bool:
-    """Whether rows start with a name that the header has no cell for, as R writes them."""
-    return (
-        len(body) > 1
-        and all(len(row) == len(names) + 1 for row in body)
-        and any(row[-1] for row in body)
-        and len({row[0] for row in body}) == len(body)
-    )

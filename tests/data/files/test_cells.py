@@ -1,0 +1,63 @@
+import pytest
+
+from fastcat.errors import FastcatWarning, InputError
+
+
+def column(cells, separator=";"):
+    return f"id{separator}q\n" + "".join(f'{i}{separator}"{c}"\n' for i, c in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["1", "NA", " ", ".", "#NULL!", "2"], [1, None, None, None, None, 2]),
+        (["None", "NA", "", " ZA ", "#N/A"], ["None", "NA", None, "ZA", None]),
+        (["NA", "NA"], ["NA", "NA"]),
+        (["True", "False"], ["True", "False"]),
+        (["1", "2", "None"], ["1", "2", "None"]),
+        (["1,5", "NA", "-0,25"], [1.5, None, -0.25]),
+        (["1,5", "DK", "2"], ["1.5", "DK", "2"]),
+        (["1,5", "2.5", "3,25"], [1.5, 2.5, 3.25]),
+        (["1.234,5", "1.234", "950"], [1234.5, 1234, 950]),
+        (["1,234.5", "1,234", "950"], [1234.5, 1234, 950]),
+        (["1.234.567", "1.234"], [1234567, 1234]),
+        (["0,987", "1,234", "1"], [0.987, 1.234, 1]),
+        (["1\u00a0234", "12 000", "5"], [1234, 12000, 5]),
+        (["$1,200.50", "$30", "-$5"], [1200.5, 30, -5]),
+        (["1,234", "2,500"], [1.234, 2.5]),
+        (["1,3", "2,4", "3", "4"], ["1,3", "2,4", "3", "4"]),
+        (["1,2,4", "1,3", "2"], ["1,2,4", "1,3", "2"]),
+        (["1,000", "1,001-2,000", "2,001+"], ["1,000", "1,001-2,000", "2,001+"]),
+    ],
+    ids=str,
+)
+def test_cells(read, cells, expected):
+    assert read(column(cells))["q"] == expected
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_many_distinct_numbers_among_na(read, mark):
+    values = [i / 8 if i % 7 else None for i in range(3000)]
+    cells = ["NA" if value is None else str(value).replace(".", mark) for value in values]
+    assert read(column(cells))["q"] == values
+
+
+def test_a_mark_is_taken_from_the_rest_of_the_file(read):
+    assert read("income;hours\n1.200;1,5\n950;2\n")["income"] == [1200, 950]
+    assert read("income;hours\n1.200;1.5\n950;2\n")["income"] == [1.2, 950]
+    assert read(column(["1,200", "950"], ","))["q"] == [1200, 950]
+
+
+def test_a_mark_may_show_late(read):
+    assert read(column(["2"] * 300 + ["1.200", "2,5"]))["q"][-2:] == [1200, 2.5]
+
+
+def test_an_ambiguous_mark_is_refused(read):
+    with pytest.raises(InputError, match=r"'q' has 1\.200.*decimals or thousands"):
+        read(column(["1.200", "950"]))
+
+
+def test_a_row_of_totals_is_no_respondent(read):
+    with pytest.warns(FastcatWarning, match="totals"):
+        assert read("id,q\n1,2\n2,3\nTotal,5\n") == {"id": [1, 2], "q": [2, 3]}
+    assert read("brand,q\nShell,2\nEsso,3\nTotal,4\n")["brand"][-1] == "Total"
