@@ -34,6 +34,8 @@ Not at all|Slightly|Moderately|Very|Extremely
 Never|Rarely|Sometimes|Very frequently
 Never|Sometimes|About half the time|Most of the time|Always
 Rarely|Monthly|Weekly|Daily
+Never or almost never|A few times a year|About once a month|Several times a week
+Never or hardly ever|Some lessons|Most lessons|All lessons
 Poor|Fair|Good|Very good|Excellent
 None at all|A little|A moderate amount|A lot|A great deal
 Low|Medium|High

@@ -22,7 +22,9 @@ from fastcat.data.files.records import LineError
 from fastcat.data.files.tables import gather, table_of
 from fastcat.errors import InputError
 
-_PREFIX = re.compile(rb'(?:\xef\xbb\xbf)*(?:"?sep=(.)"?[,;\t]*(?:\r\n?|\n))?', re.IGNORECASE)
+_PREFIX = re.compile(
+    rb'(?:\xef\xbb\xbf)*(?:"?sep=([\t !#-~])"?[,;\t]*(?:\r\n?|\n))?', re.IGNORECASE
+)
 _NO_MARK = "\x01"  # Leaves numbers with a point or comma as text, to be judged by their column.
 
 

@@ -30,14 +30,18 @@ def gather(parts: Iterable[pa.Table]) -> Iterator[pa.Table]:
     held: list[pa.Table] = []
     n_rows = n_bytes = 0
     for part in parts:
-        is_full = n_rows + part.num_rows > rows_per_batch(part.num_columns) or n_bytes > BATCH_BYTES
-        if held and is_full:
+        limit = rows_per_batch(part.num_columns)
+        if held and n_rows + part.num_rows > limit:
             yield concatenate(held)
             held, n_rows, n_bytes = [], 0, 0
         held.append(part)
         n_rows += part.num_rows
         n_bytes += part.get_total_buffer_size()
-    yield concatenate(held)
+        if n_rows >= limit or n_bytes >= BATCH_BYTES:  # Full: do not read on while holding it.
+            yield concatenate(held)
+            held, n_rows, n_bytes = [], 0, 0
+    if held:
+        yield concatenate(held)
 
 
 def concatenate(tables: Sequence[pa.Table]) -> pa.Table:

@@ -16,17 +16,18 @@ NEGATIVE_PREFIXES = ("un", "dis", "in", "im", "ir", "non")
 PLAIN = 5  # A pole alone lies between "quite" and "very".
 NOT = -4
 _STRENGTHS = """
-    not at all, at all, überhaupt nicht, gar nicht, pas du tout, nada: -5
+    not at all, at all, never or hardly ever, never or almost never,
+    überhaupt nicht, gar nicht, pas du tout, nada: -5
     not, no, nicht, pas: -4
     not very, not too, not so, not that, not really, not particularly, eher nicht, plutôt pas: -3
     slightly, a little, a bit, mildly, only a little, only slightly, poco, peu, wenig: 1
-    somewhat, tend to, rather, probably, partly, partially, eher, plutôt, algo: 2
+    somewhat, some, tend to, rather, probably, partly, partially, eher, plutôt, algo: 2
     moderately, a moderate amount, fairly, pretty, reasonably: 3
-    quite, mostly, ziemlich, assez, bastante: 4
+    quite, mostly, most, ziemlich, assez, bastante: 4
     very, strongly, highly, much, far, a lot, really, definitely, sehr, très, muy: 6
     extremely, very strongly, very much, a great deal, äußerst: 7
-    completely, totally, entirely, absolutely, fully, voll und ganz, voll, völlig, tout à fait,
-    totalmente, completamente: 8
+    completely, totally, entirely, absolutely, fully, all, voll und ganz, voll, völlig,
+    tout à fait, totalmente, completamente: 8
 """
 MIDDLE = re.compile(
     r"(neither|neutral|weder)\b.*|undecided|uncertain|indifferent|average|fair|ok(ay)?|medium|maybe"
@@ -36,18 +37,22 @@ MIDDLE = re.compile(
 
 # Scales whose points are different words. Words in one group tie, so cannot occur together.
 _LADDERS = """
-    never, none of the time | almost never, hardly ever, very rarely | rarely, seldom,
+    never, none of the time, never or almost never, never or hardly ever |
+    almost never, hardly ever, very rarely | rarely, seldom,
     a little of the time | occasionally, once in a while | sometimes, some of the time |
     about half the time, half the time | fairly often | often, frequently, regularly | very often,
     very frequently | usually, most of the time, mostly | almost always, nearly always | always,
     all of the time, all the time
 
-    never, not at all | less often, rarely, less than once a year | yearly, annually, once a year |
+    never, not at all, never or almost never | less often, rarely, less than once a year |
+    yearly, annually, once a year |
     a few times a year, several times a year | less than once a month, less than monthly |
-    monthly, once a month | once or twice a month | a few times a month, several times a month,
-    2 3 times a month | less than once a week | weekly, once a week, every week |
-    once or twice a week | a few times a week, several times a week, 2 3 times a week |
-    4 6 times a week | most days, almost every day, almost daily | daily, every day, once a day |
+    monthly, once a month, about once a month |
+    once or twice a month | a few times a month, several times a month,
+    2 3 times a month | less than once a week | weekly, once a week, about once a week,
+    every week | once or twice a week | a few times a week, several times a week,
+    2 3 times a week | 4 6 times a week | most days, almost every day, almost daily |
+    daily, every day, once a day |
     a few times a day, several times a day, multiple times a day
 
     not at all | several days | more than half the days | nearly every day

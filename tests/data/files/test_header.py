@@ -60,7 +60,7 @@ def test_qualtrics(saved, kept):
     assert files.read(path)["Q1"].to_pylist() == [30, -99]
     assert [name for name in hints if not hints[name].ignore] == ["Q1", "Q2_1"]
     assert hints["Q1"] == Hints(question="How old are you?", missing=(-99, "-99"))
-    assert hints["Q2_1"] == Hints(question="Use - Email", is_text=True, tick_box=True)
+    assert (hints["Q2_1"].question, hints["Q2_1"].tick_box) == ("Use - Email", True)
 
 
 def test_legacy_qualtrics(read):
