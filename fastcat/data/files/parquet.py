@@ -55,7 +55,7 @@ def batches(
 @contextmanager
 def _opened(path: Path, **options: object) -> Iterator[pq.ParquetFile]:
     try:
-        # Pre-buffering would keep every byte read so far, and no buffer a whole row group.
+        # Pre-buffering would keep every byte read so far; this keeps at most one row group.
         with pq.ParquetFile(path, pre_buffer=False, buffer_size=_BUFFER_BYTES, **options) as file:
             yield file
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError, OSError, UnicodeError) as error:
