@@ -1,1 +1,40 @@
-"""Fast clustering of survey data."""
+"""Fast clustering of survey data: nominal, ordinal and numeric columns, with blanks and weights."""
+
+from importlib import import_module
+from typing import Any
+
+# Names are imported on first use, so that ``import fastcat`` and ``fastcat --help`` are instant.
+_HOMES = {
+    "Distance": "methods.distance",
+    "DualNeighbors": "methods.dual",
+    "EWKM": "methods.ewkm",
+    "EntropyWeighted": "methods.entropy_weighted",
+    "InputError": "errors",
+    "KModes": "methods.k_modes",
+    "KProfiles": "methods.k_profiles",
+    "KPrototypes": "methods.k_prototypes",
+    "LatentClass": "methods.latent_class",
+    "OCIL": "methods.ocil",
+    "RoughKModes": "methods.rough_k_modes",
+    "Schema": "data.schema",
+    "WOCIL": "methods.ocil",
+    "choose_k": "choosing",
+    "compare": "comparing",
+    "load": "loading",
+    "read": "data.files",
+}
+_MODULES = ("baselines", "datasets", "metrics")
+
+__all__ = [*_HOMES, *_MODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _MODULES:
+        return import_module(f"fastcat.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"fastcat.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'fastcat' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

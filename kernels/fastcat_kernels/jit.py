@@ -16,14 +16,22 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: bool) -> Function:
     """Compile a function that Python calls, on first use, and cache it on disk."""
     # Numba's cache watches only the kernel's own file, so the name carries the others.
     function.__qualname__ += f"_{_digest_of_imports(function.__module__)}"
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(cache=True, **_OPTIONS, **options)(function))
     except RuntimeError:  # No cache folder is writable.
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+        return cast(Function, numba.njit(**_OPTIONS, **options)(function))
+
+
+def bare_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing, so that neither it nor its helpers count references.
+
+    Those counts are atomic, and cost more than the arithmetic wherever a helper runs once a row.
+    """
+    return kernel(function, _nrt=False)
 
 
 def inline(function: Function) -> Function:

@@ -42,7 +42,8 @@ def spans(length: int, least: int, most: int = 64) -> list[tuple[int, int]]:
 
     Float sums over the default spans, added in order, are the same at any thread count.
     """
-    pieces = max(1, min(length // max(least, 1), most))
+    whole = max(1, length // max(least, 1))
+    pieces = min(1 << (whole.bit_length() - 1), most)  # A power of two shares out evenly.
     return list(pairwise(length * piece // pieces for piece in range(pieces + 1)))
 
 

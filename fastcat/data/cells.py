@@ -1,0 +1,206 @@
+"""One column of one batch of rows, in the form that kernels read: no Python object per cell."""
+
+import ctypes
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pyarrow as pa
+from numpy import ndarray as Array
+
+from fastcat.data.hints import Hints
+from fastcat.data.labels import Label, as_label, as_number
+from fastcat_kernels import coding, threads
+
+MAX_LEVELS = 60_000
+FEW_NUMBERS = 1025  # With more distinct values than this, a column is kept as plain numbers.
+_PROBE = 4096  # Rows that show, before any real work, that a column has no few values.
+
+Form = Literal["plain", "category", "ordered", "time"]
+
+
+@dataclass(frozen=True)
+class Cells:
+    """``labels[indices[row]]``, with index -1 for a blank; or ``numbers[row]``, with NaN.
+
+    A column with neither is a time, or text with too many values, of which ``labels`` holds a few.
+    """
+
+    labels: Sequence[Any] = ()
+    indices: Array | None = None
+    numbers: Array | None = None
+    form: Form = "plain"
+    hints: Hints = Hints()  # noqa: RUF009
+
+    @cached_property
+    def present(self) -> list[tuple[int, Label, int]]:
+        """Index, label and count of each answer that occurs."""
+        assert self.indices is not None
+        parts = np.zeros((4, len(self.labels) + 1), np.int64)
+        coding.histogram(read_only(self.indices), parts)
+        counts = parts.sum(axis=0)[1:].tolist()
+        found = ((at, as_label(self.labels[at]), n) for at, n in enumerate(counts) if n)
+        return [(at, label, n) for at, label, n in found if label is not None]
+
+    def take(self, rows: Array | slice) -> "Cells":
+        if self.indices is not None:
+            return replace(self, indices=self.indices[rows])
+        return self if self.numbers is None else replace(self, numbers=self.numbers[rows])
+
+    def with_labels(self) -> "Cells":
+        """The same cells as labels, unless there are more than ``MAX_LEVELS``."""
+        if self.numbers is None:
+            return self
+        return replace(_factorize(_to_arrow(self.numbers), MAX_LEVELS), hints=self.hints)
+
+
+def read_only(array: Array) -> Array:
+    """Numba compiles again for each layout and writability, so kernels always get this one."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
+
+
+def from_numpy(values: Array) -> Cells:
+    if values.dtype.kind in "iuf":
+        return next(from_matrix(values[:, None]))
+    if values.dtype.kind == "b":
+        return Cells([False, True], values.astype(np.int8))
+    if values.dtype.kind in "Mm":
+        return Cells(form="time")
+    if values.dtype.kind in "US":
+        return from_arrow(pa.chunked_array(pa.array(values)))
+    return _from_objects(values.astype(object, copy=False))
+
+
+def from_matrix(matrix: Array) -> Iterator[Cells]:
+    """The columns of a numeric matrix. One sweep codes all those that hold small whole numbers."""
+    if not matrix.dtype.isnative or matrix.dtype in (np.float16, np.longdouble):
+        matrix = matrix.astype(np.float64)
+    n_rows, n_columns = matrix.shape
+    indices, fits = np.empty((n_columns, n_rows), np.int8), np.ones(n_columns, np.bool_)
+    view = matrix.view()
+    view.flags.writeable = False
+    spans = threads.spans(n_rows, 200_000 // max(n_columns, 1))
+    threads.run(lambda span: coding.index_small_numbers(view, *span, indices, fits), spans)
+
+    def column(at: int) -> Cells:
+        if fits[at]:
+            return Cells(coding.SMALL_NUMBERS, indices[at])
+        return _from_numbers(matrix[:, at])
+
+    return iter(threads.run(column, range(n_columns)))
+
+
+def from_arrow(column: pa.ChunkedArray) -> Cells:
+    kind = column.type
+    if pa.types.is_dictionary(kind):
+        if pa.types.is_temporal(kind.value_type):
+            return Cells(form="time")
+        return replace(_from_dictionaries(column), form="ordered" if kind.ordered else "category")
+    if pa.types.is_temporal(kind):
+        return Cells(form="time")
+    if pa.types.is_nested(kind):
+        return _from_objects(np.fromiter(column.to_pylist(), object))
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind):
+        return from_numpy(_to_numpy(column))
+    if pa.types.is_decimal(kind):
+        return from_arrow(column.cast(pa.float64()))
+    cells = _factorize(column, MAX_LEVELS)
+    spelled = sum(as_number(as_label(label)) is not None for label in cells.labels[:100])
+    # Numbers with some text among them are worth the wait; identifiers and free text are not.
+    return _factorize(column, len(column)) if cells.indices is None and spelled > 90 else cells
+
+
+def _from_numbers(values: Array) -> Cells:
+    if len(np.unique(values[:_PROBE])) <= FEW_NUMBERS + 1:
+        cells = _factorize(_to_arrow(values), FEW_NUMBERS + 1)
+        if cells.indices is not None:
+            return cells
+    return Cells(numbers=values)
+
+
+def _from_objects(values: Array) -> Cells:
+    """Equal cells are usually one shared object, so addresses are told apart first."""
+    values = np.ascontiguousarray(values)
+    addresses = np.frombuffer(
+        (ctypes.c_ssize_t * len(values)).from_address(values.ctypes.data), "n"
+    )
+    shared = _factorize(_to_arrow(addresses), min(MAX_LEVELS, len(values) // 2))
+    if shared.indices is not None:
+        rows = np.empty(len(shared.labels), np.intp)
+        rows[shared.indices] = np.arange(len(values))
+        values = values[rows]
+    objects = values.tolist()
+    try:
+        places = {value: at for at, value in enumerate(dict.fromkeys(objects))}
+    except TypeError:  # Lists and the like are labelled by how they print.
+        objects = [as_label(value) for value in objects]
+        places = {value: at for at, value in enumerate(dict.fromkeys(objects))}
+    indices = np.fromiter(map(places.__getitem__, objects), _index_type(len(places)), len(objects))
+    return Cells(list(places), indices if shared.indices is None else indices[shared.indices])
+
+
+def _factorize(column: pa.ChunkedArray, most: int) -> Cells:
+    """Dictionary-encode, or give up with some examples if there are more than ``most`` values."""
+    if pa.types.is_null(column.type):
+        return Cells((), np.full(len(column), -1, np.int8))
+    for length in (_PROBE, 2 * most + _PROBE):
+        examples = column[:length].unique()
+        if len(examples) > most + 1 or len(examples) < length // 2:
+            break
+    if len(examples) <= most + 1:
+        encoded = column.dictionary_encode()
+        if not encoded.num_chunks or len(encoded.chunks[-1].dictionary) <= most:
+            return _from_dictionaries(encoded)
+    return Cells(examples[:1000].to_pylist())
+
+
+def _from_dictionaries(column: pa.ChunkedArray) -> Cells:
+    places: dict[Any, int] = {}
+    numberings, dictionary = [], None
+    for chunk in column.chunks:
+        if dictionary is None or not chunk.dictionary.equals(dictionary):
+            dictionary = chunk.dictionary
+            numbering = [places.setdefault(label, len(places)) for label in dictionary.to_pylist()]
+        numberings.append(numbering or [-1])
+    indices, start = np.empty(len(column), _index_type(len(places))), 0
+    for chunk, numbering in zip(column.chunks, numberings, strict=True):
+        out, start = indices[start : start + len(chunk)], start + len(chunk)
+        validity = read_only(np.frombuffer(chunk.buffers()[0] or b"", np.uint8))
+        numbers = np.array(numbering, indices.dtype)
+        coding.renumber(_values(chunk.indices), validity, chunk.offset, numbers, out)
+    return Cells(list(places), indices)
+
+
+def _index_type(n_labels: int) -> type:
+    return np.int8 if n_labels < 128 else np.int32
+
+
+# pyarrow's own conversions import pandas, which takes longer than a whole fit.
+
+
+def _values(array: pa.Array) -> Array:
+    kind = "f" if pa.types.is_floating(array.type) else str(array.type)[0]
+    stored = np.frombuffer(array.buffers()[1] or b"", np.uint8)
+    size = array.type.byte_width
+    wanted = stored[array.offset * size : (array.offset + len(array)) * size]
+    return read_only(wanted.view(f"{kind}{size}"))
+
+
+def _to_numpy(column: pa.ChunkedArray) -> Array:
+    array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    if not array.null_count:
+        return _values(array)
+    bits = np.unpackbits(np.frombuffer(array.buffers()[0], np.uint8), bitorder="little")
+    return np.where(
+        bits[array.offset : array.offset + len(array)].view(bool), _values(array), np.nan
+    )
+
+
+def _to_arrow(values: Array) -> pa.ChunkedArray:
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
+    kind = pa.from_numpy_dtype(values.dtype)
+    return pa.chunked_array([pa.Array.from_buffers(kind, len(values), buffers)])

@@ -1,0 +1,136 @@
+"""What type inference needs to know about the rows. It adds up over batches, in any cut."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.cells import FEW_NUMBERS, MAX_LEVELS, Cells, Form
+from fastcat.data.frames import Batch, columns_in_parallel
+from fastcat.data.hints import Hints
+from fastcat.data.labels import Label, as_label, as_number
+from fastcat.data.table import NO_WEIGHTS
+from fastcat.errors import InputError
+from fastcat_kernels import sampling, threads
+
+SAMPLE_ROWS = 20_000
+_SEED = 0x5EED
+
+
+@dataclass
+class Values:
+    """One column's distinct values."""
+
+    counts: Counter[Label]
+    form: Form
+    hints: Hints
+    orders: list[tuple[Label, ...]] = field(default_factory=list)  # Of ordered categoricals.
+    many_numbers: bool = False  # Too many to list: ``counts`` holds only the other values.
+    many_texts: bool = False  # Too many to list: ``counts`` holds examples.
+
+    @classmethod
+    def of(cls, cells: Cells, as_categories: bool) -> "Values":
+        values = cls(Counter(), cells.form, cells.hints)
+        cells = cells.with_labels() if as_categories else cells
+        if cells.indices is not None:
+            for _, label, count in cells.present:
+                values.counts[label] += count
+        elif cells.numbers is not None:
+            values.many_numbers = True
+        elif cells.labels:
+            values.counts.update(filter(None, map(as_label, cells.labels)))
+            values.many_texts = True
+        if cells.form == "ordered":
+            labels = (label for label in map(as_label, cells.labels) if label is not None)
+            values.orders.append(tuple(labels))
+        values._bound(as_categories)
+        return values
+
+    def add(self, other: "Values", as_categories: bool) -> None:
+        if self.form == "plain" and (other.form == "ordered" or not self.counts):
+            self.form, self.hints = other.form, other.hints
+        self.orders += [order for order in other.orders if order not in self.orders]
+        if not self.many_texts:
+            self.counts.update(other.counts)
+        self.many_numbers |= other.many_numbers
+        self.many_texts |= other.many_texts
+        self._bound(as_categories)
+
+    def _bound(self, as_categories: bool) -> None:
+        may_be_numeric = self.form == "plain" and not as_categories and not self.many_texts
+        if may_be_numeric and (self.many_numbers or len(self.counts) > FEW_NUMBERS):
+            texts = {label: n for label, n in self.counts.items() if as_number(label) is None}
+            numbers = len(self.counts) - len(texts)
+            if self.many_numbers or numbers > max(FEW_NUMBERS, 9 * len(texts)):
+                self.counts, self.many_numbers = Counter(texts), True
+        if len(self.counts) > MAX_LEVELS:
+            self.counts, self.many_texts = Counter(dict(self.counts.most_common(1000))), True
+
+
+@dataclass
+class Sample:
+    """The rows of one batch that are in the uniform sample."""
+
+    cells: dict[str, Cells]
+    luck: Array
+    weights: Array
+
+    def keep(self, threshold: float) -> "Sample":
+        lucky = np.flatnonzero(self.luck < threshold)
+        if len(lucky) == len(self.luck):
+            return self
+        cells = {name: cells.take(lucky) for name, cells in self.cells.items()}
+        return Sample(cells, self.luck[lucky], self.weights[lucky])
+
+
+@dataclass
+class Census:
+    columns: dict[str, Values]
+    as_categories: Collection[str]  # Columns whose numbers are labels, however many.
+    n_rows: int
+    samples: list[Sample]
+    heaviest: float | None  # The largest weight, if rows have weights.
+
+    @classmethod
+    def of(cls, batch: Batch, first_row: int, as_categories: Collection[str]) -> "Census":
+        def count(name: str) -> Values:
+            return Values.of(batch.cells[name], name in as_categories)
+
+        with columns_in_parallel(batch.n_rows):
+            columns = dict(zip(batch.cells, threads.run(count, batch.cells), strict=True))
+        # Later rows only lower the threshold, so no row of the final sample is missed.
+        rate = SAMPLE_ROWS / max(first_row + batch.n_rows, SAMPLE_ROWS)
+        rows, luck = sampling.draw(_SEED, first_row, batch.n_rows, NO_WEIGHTS, rate)
+        chosen = slice(None) if len(rows) == batch.n_rows else rows
+        sample = Sample(
+            {name: cells.take(chosen) for name, cells in batch.cells.items()},
+            luck,
+            np.ones(len(rows)) if batch.weights is None else batch.weights[rows],
+        )
+        heaviest = None if batch.weights is None else float(batch.weights.max(initial=0))
+        return cls(columns, as_categories, batch.n_rows, [sample], heaviest)
+
+    def add(self, later: "Census") -> "Census":
+        for name, values in later.columns.items():
+            self.columns[name].add(values, name in self.as_categories)
+        self.n_rows += later.n_rows
+        threshold = SAMPLE_ROWS / max(self.n_rows, 1)
+        self.samples = [sample.keep(threshold) for sample in self.samples + later.samples]
+        if self.heaviest is not None and later.heaviest is not None:
+            self.heaviest = max(self.heaviest, later.heaviest)
+        return self
+
+    def sampled(self, name: str, convert: Callable[[Cells], Array]) -> Array:
+        return np.concatenate([convert(sample.cells[name]) for sample in self.samples])
+
+    @property
+    def sampled_weights(self) -> Array:
+        return np.concatenate([sample.weights for sample in self.samples])
+
+    def check(self) -> None:
+        if self.n_rows == 0:
+            raise InputError("The data has no rows (0 sample(s)).")
+        if self.heaviest == 0:
+            raise InputError("Every weight is zero, so there is nothing to fit.")

@@ -1,0 +1,110 @@
+"""Frames, tables, arrays and lists of rows, as batches of cells."""
+
+import sys
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy import ndarray as Array
+
+from fastcat.data.cells import Cells, from_arrow, from_matrix, from_numpy
+from fastcat.data.hints import Hints
+from fastcat.errors import InputError
+from fastcat_kernels import threads
+
+_WORTH_THREADS = 20_000  # Rows below which work on one column is too short to hand over.
+
+
+@dataclass(frozen=True)
+class Batch:
+    cells: dict[str, Cells]
+    n_rows: int
+    weights: Array | None = None
+
+
+class Frame:
+    """Any table in memory. Columns without names are called by their positions."""
+
+    def __init__(self, data: Any) -> None:
+        self.has_names = True
+        if _is_instance(data, "pandas", "Series") or _is_instance(data, "polars", "Series"):
+            data = data.to_frame()
+        if _is_instance(data, "pandas", "DataFrame"):
+            self.names = [str(name) for name in data.columns]
+        elif hasattr(data, "__arrow_c_stream__") or isinstance(data, Mapping):
+            data = pa.table(data)
+            self.names = data.column_names
+        else:
+            data, self.has_names = _as_matrix(data), False
+            self.names = [str(position) for position in range(data.shape[1])]
+        self.data, self.n_rows = data, len(data)
+        if len(set(self.names)) < len(self.names):
+            name, times = Counter(self.names).most_common(1)[0]
+            raise InputError(f"{times} columns are named {name!r}: give each its own name.")
+
+    def cells(self, names: Sequence[str]) -> dict[str, Cells]:
+        positions = {name: position for position, name in enumerate(self.names)}
+        wanted = [positions[name] for name in names]
+        with columns_in_parallel(self.n_rows):
+            if isinstance(self.data, pa.Table):
+                cells = threads.run(self._arrow_cells, wanted)
+            elif not isinstance(self.data, np.ndarray):
+                series = [column for _, column in self.data.items()]
+                cells = threads.run(lambda at: _from_pandas(series[at]), wanted)
+            elif self.data.dtype.kind in "iuf":
+                every = list(from_matrix(self.data))
+                cells = [every[at] for at in wanted]
+            else:
+                cells = threads.run(lambda at: from_numpy(self.data[:, at]), wanted)
+        return dict(zip(names, cells, strict=True))
+
+    def _arrow_cells(self, position: int) -> Cells:
+        cells, hints = from_arrow(self.data.column(position)), Hints.of(self.data.field(position))
+        is_plain = hints.is_text and cells.form == "category"
+        return replace(cells, hints=hints, form="plain" if is_plain else cells.form)
+
+
+def columns_in_parallel(n_rows: int) -> Any:
+    return threads.limit(None if n_rows >= _WORTH_THREADS else 1)
+
+
+def _from_pandas(series: Any) -> Cells:
+    array = series.array
+    if _is_instance(array, "pandas", "Categorical"):
+        if array.categories.dtype.kind in "Mm":
+            return Cells(form="time")
+        form = "ordered" if array.ordered else "category"
+        return Cells(array.categories.tolist(), array.codes, form=form)  # type: ignore[arg-type]
+    if isinstance(series.dtype, np.dtype) or not hasattr(array, "__arrow_array__"):
+        return from_numpy(np.asarray(array))
+    column = array.__arrow_array__()
+    return from_arrow(column if isinstance(column, pa.ChunkedArray) else pa.chunked_array([column]))
+
+
+def _as_matrix(data: Any) -> Array:
+    if hasattr(data, "toarray"):
+        raise TypeError(
+            "Sparse input is not supported: pass the answers, not their one-hot matrix."
+        )
+    if _is_instance(data, "polars", "LazyFrame"):
+        raise TypeError("A LazyFrame has no rows yet: call collect() on it.")
+    if isinstance(data, np.ma.MaskedArray):
+        data = np.where(np.ma.getmaskarray(data), np.array(None), data.data)
+    # As objects, because NumPy would turn the numbers of a mixed list into text.
+    matrix = np.array(data, object) if isinstance(data, list | tuple) else np.asarray(data)
+    if matrix.ndim != 2:
+        raise InputError(
+            f"Expected a 2D array with rows of equal length, got {matrix.ndim}D. Reshape your data: "
+            "array.reshape(-1, 1) for one column, array.reshape(1, -1) for one row."
+        )
+    if matrix.dtype.kind == "c":
+        raise InputError("Complex data not supported.")
+    return matrix
+
+
+def _is_instance(value: Any, module: str, name: str) -> bool:
+    """Without importing the module: if the caller has not, this is not one of its objects."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))

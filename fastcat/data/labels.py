@@ -1,0 +1,64 @@
+"""Answers as users write them, and when two spellings are the same answer."""
+
+import math
+import numbers
+import re
+import unicodedata
+from typing import Any
+
+import numpy as np
+
+Label = bool | int | float | str
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", re.ASCII)
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")
+
+
+def as_label(value: Any) -> Label | None:
+    """A plain value that JSON can hold, or None for any kind of blank."""
+    if isinstance(value, str):
+        return str(value) if value.strip() else None
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    if isinstance(value, int | np.integer):
+        return int(value)
+    if isinstance(value, numbers.Number) and not isinstance(value, complex):
+        number = float(value)  # type: ignore[arg-type]
+        return None if math.isnan(number) else _whole_if_possible(number)
+    if isinstance(value, bytes):
+        return as_label(value.decode(errors="backslashreplace"))
+    return None if value is None or str(value) in ("<NA>", "NaT") else str(value)
+
+
+def as_number(label: Label | None) -> float | None:
+    """The number that a label is or spells."""
+    if not isinstance(label, str):
+        return label
+    text = label.strip()
+    if not _NUMBER.fullmatch(text):
+        return None
+    return int(text) if text.isdigit() and len(text) < 99 else _whole_if_possible(float(text))
+
+
+def match_key(label: Label) -> Label:
+    """Equal for 1, 1.0 and "1", and for text that differs only in spaces, case or typography."""
+    number = as_number(label)
+    if number is not None:
+        return number
+    text = str(label)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+        if (number := as_number(text)) is not None:
+            return number
+    text = " ".join(text.casefold().split()).removesuffix(".")
+    return {"true": True, "false": False}.get(text, text)
+
+
+def sort_key(label: Label) -> tuple[bool, Any, str]:
+    """Numbers by value, then text: an order that does not depend on the rows'."""
+    key = match_key(label)
+    return isinstance(key, str), key, str(label)
+
+
+def _whole_if_possible(number: float) -> float:
+    return int(number) if number.is_integer() and abs(number) < 2**63 else number

@@ -1,0 +1,77 @@
+"""Columns of numbers: their off-scale codes, and the ordered levels that stand in for them."""
+
+from collections.abc import Collection
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.cells import Cells
+from fastcat.data.labels import Label, as_number, match_key
+
+USUAL_CODES = frozenset([*range(-9, 0), 77, 88, 97, 98, 99, 997, 998, 999])
+RATING_SPAN = 12
+N_BINS = 10
+
+
+def off_scale_codes(values: Collection[float]) -> list[float]:
+    """Usual missing codes at either end that a gap parts from three or more consecutive values."""
+    if USUAL_CODES.isdisjoint(values) or any(value % 1 for value in values):
+        return []
+    ordered = sorted(values)
+    runs = [run.tolist() for run in np.split(ordered, np.flatnonzero(np.diff(ordered) > 1) + 1)]
+    is_bipolar = ordered[0] == -ordered[-1]  # As in -3..3 without a midpoint.
+    low, high = 0, len(runs)
+    while low < high and runs[low][0] < 0 and USUAL_CODES.issuperset(runs[low]) and not is_bipolar:
+        low += 1
+    while low < high and runs[high - 1][0] > 0 and USUAL_CODES.issuperset(runs[high - 1]):
+        high -= 1
+    # In the thin tail of ages or scores, a gap of a few is chance.
+    while low < high < len(runs) and runs[high][0] - runs[high - 1][-1] < 6:
+        high += 1
+    if max(map(len, runs[low:high]), default=0) < 3:
+        return []
+    return [code for run in runs[:low] + runs[high:] for code in run]
+
+
+def to_numbers(
+    cells: Cells, missing: Collection[Label] = (), ranks: Collection[Label] = ()
+) -> Array:
+    """Float64, with NaN for blanks, missing codes and whatever is not a number."""
+    if cells.numbers is not None:
+        numbers = np.asarray(cells.numbers, np.float64)
+        codes = [code for code in map(as_number, missing) if code is not None]
+        return np.where(np.isin(numbers, codes), np.nan, numbers) if codes else numbers
+    assert cells.indices is not None
+    skipped = set(map(match_key, missing))
+    rank_of = {match_key(label): rank for rank, label in enumerate(ranks)}
+    table = np.full(len(cells.labels) + 1, np.nan)
+    for index, label, _ in cells.present:
+        if match_key(label) not in skipped:
+            table[index] = rank_of.get(match_key(label)) if ranks else as_number(label)
+    return table[cells.indices]
+
+
+def quantile_bins(numbers: Array, weights: Array) -> list[tuple[float, float, float]]:
+    """The least, median and greatest value of about ``N_BINS`` bins of equal weight.
+
+    A value that holds over a tenth of the weight has a bin of its own, and the rest share the
+    others, so a column that is mostly zero keeps its information.
+    """
+    counted = ~np.isnan(numbers) & (weights > 0)
+    values, places = np.unique(numbers[counted], return_inverse=True)
+    # Rounded, so that rescaling the weights cannot tip a value over a boundary.
+    shares = np.bincount(places, weights[counted] / weights[counted].sum(), len(values))
+    if len(values) <= N_BINS:
+        bins = np.arange(len(values))
+    else:
+        heavy = shares.round(9) > 1 / N_BINS
+        light = np.where(heavy, 0, shares)
+        midpoints = ((light.cumsum() - light / 2) / light.sum()).round(9)
+        bins = np.floor(midpoints * (N_BINS - heavy.sum())) + 2 * heavy.cumsum() - heavy
+    cuts = np.flatnonzero(np.diff(bins)) + 1
+    found = []
+    for members, masses in zip(np.split(values, cuts), np.split(shares, cuts), strict=True):
+        if len(members):
+            median = members[np.searchsorted((masses.cumsum() / masses.sum()).round(9), 0.5)]
+            found.append((float(members[0]), float(median), float(members[-1])))
+    return found

@@ -1,0 +1,140 @@
+"""Where rows come from: a frame in memory, or files read batch by batch."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.cells import Cells
+from fastcat.data.census import Census
+from fastcat.data.declarations import find_column
+from fastcat.data.encoding import Unseen, encode
+from fastcat.data.frames import Batch, Frame
+from fastcat.data.labels import as_number
+from fastcat.data.numbers import to_numbers
+from fastcat.data.parts import Parts
+from fastcat.data.schema import Column
+from fastcat.data.table import CodedTable
+from fastcat.errors import InputError
+
+
+@dataclass(frozen=True)
+class Coding:
+    """All that it takes to code a batch."""
+
+    columns: tuple[Column, ...]
+    number_names: tuple[str, ...] = ()
+    weight_scale: float = 1.0
+
+    @property
+    def sources(self) -> list[str]:
+        return list(dict.fromkeys(column.source for column in self.columns))
+
+    def code(self, batch: Batch) -> tuple[CodedTable, Unseen]:
+        is_weighted = batch.weights is not None
+        table = CodedTable.blank(self.columns, self.number_names, batch.n_rows, is_weighted)
+        return table, encode(batch, table, 0, self.weight_scale)
+
+
+class Source(ABC):
+    """Rows that can be read twice: once to learn the schema, and once to be coded."""
+
+    names: list[str]
+    has_names = True
+    reserved: dict[str, str]  # Columns that are never features, each with the reason.
+
+    @abstractmethod
+    def batches(self, names: Sequence[str]) -> Iterator[Batch]: ...
+
+    def rename(self, names: list[str]) -> None:
+        """Take these names for the columns, by position."""
+        raise InputError("The model was fitted on columns without names: pass it an array.")
+
+    def census(self, names: Sequence[str], as_categories: Collection[str]) -> Census:
+        def censuses() -> Iterator[Census]:
+            first_row = 0
+            for batch in self.batches(names):
+                yield Census.of(batch, first_row, as_categories)
+                first_row += batch.n_rows
+
+        return reduce(Census.add, censuses())
+
+    def code(self, coding: Coding, census: Census) -> Parts[CodedTable]:
+        """One table however the rows are batched, so that float sums come out the same too."""
+        is_weighted, start = census.heaviest is not None, 0
+        table = CodedTable.blank(coding.columns, coding.number_names, census.n_rows, is_weighted)
+        for batch in self.batches(coding.sources):
+            if start + batch.n_rows <= table.n_rows:
+                encode(batch, table, start, coding.weight_scale)
+            start += batch.n_rows
+        if start != table.n_rows:
+            raise InputError("The input changed while it was being read.")
+        return Parts([table])
+
+    def map_rows(self, function: Callable[[Batch], Array], names: Sequence[str]) -> Any:
+        """A result per row, such as its label, in the form that suits this source."""
+        results = [function(batch) for batch in self.batches(names)]
+        return results[0] if len(results) == 1 else np.concatenate(results)
+
+    def collect(self, results: Parts[Array]) -> Any:
+        """The same, for results that lie beside the coded parts."""
+        return results.only()
+
+
+class FrameSource(Source):
+    def __init__(self, data: Any, weights: Any = None) -> None:
+        """``weights`` is a number per row, or the name of the column that holds them."""
+        self.frame = Frame(data)
+        self.names, self.has_names, self.reserved = self.frame.names, self.frame.has_names, {}
+        self._cells: dict[str, Cells] = {}
+        self._weights = None
+        if isinstance(weights, str):
+            name = find_column(weights, self.names, "sample_weight")
+            self._weights = weights_in(self.frame.cells([name])[name], name)
+            self.reserved[name] = "the weight"
+        elif weights is not None:
+            self._weights = _given_weights(weights, self.frame.n_rows)
+
+    def rename(self, names: list[str]) -> None:
+        self.names = self.frame.names = names
+
+    def batches(self, names: Sequence[str]) -> Iterator[Batch]:
+        if new := [name for name in names if name not in self._cells]:
+            self._cells |= self.frame.cells(new)
+        yield Batch({name: self._cells[name] for name in names}, self.frame.n_rows, self._weights)
+
+
+def weights_in(cells: Cells, name: str, first_row: int = 0) -> Array:
+    if cells.numbers is None:
+        labels = cells.labels if cells.indices is None else [x for _, x, _ in cells.present]
+        texts = [repr(label) for label in labels if as_number(label) is None]
+        if texts or cells.indices is None:
+            found = texts[0] if texts else "dates"
+            raise InputError(f"The weight column {name!r} holds {found}, not a number.")
+    return _checked(to_numbers(cells), f"The weight column {name!r}", first_row)
+
+
+def _given_weights(weights: Any, n_rows: int) -> Array:
+    try:
+        numbers = np.asarray(weights, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"sample_weight must hold numbers: {error}") from None
+    if numbers.ndim == 0:
+        numbers = np.full(n_rows, numbers)
+    if numbers.shape != (n_rows,):
+        raise InputError(f"sample_weight has shape {numbers.shape}, but there are {n_rows} rows.")
+    return _checked(numbers, "sample_weight", 0)
+
+
+def _checked(weights: Array, subject: str, first_row: int) -> Array:
+    if len(weights) and not 0 <= weights.min() <= weights.max() < np.inf:
+        row = int(np.argmin(np.isfinite(weights) & (weights >= 0)))
+        fault = (
+            "blank" if np.isnan(weights[row]) else "negative" if weights[row] < 0 else "infinite"
+        )
+        raise InputError(f"{subject} is {fault} in row {first_row + row + 1}, counting from 1.")
+    return weights

@@ -1,0 +1,168 @@
+"""From a source to a coded survey: census, schema, coding, features."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from numpy import ndarray as Array
+
+from fastcat.data.block import Block
+from fastcat.data.census import Census
+from fastcat.data.declarations import Declaration, SchemaLike, declare, find_column
+from fastcat.data.features import Features
+from fastcat.data.inference import infer_column
+from fastcat.data.packing import starts_of
+from fastcat.data.parts import Parts
+from fastcat.data.recodes import find_recodes
+from fastcat.data.schema import Column, Schema
+from fastcat.data.source import Coding, FrameSource, Source
+from fastcat.data.table import CodedTable
+from fastcat.errors import InputError
+
+MAX_COLUMNS = 20_000
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a method reads columns that the schema leaves open."""
+
+    keeps_numbers: bool = False  # Numeric columns are used as numbers, not by their bins.
+    verbatim: bool = False  # Every distinct value is a category.
+    drops_recodes: bool = False  # A column that repeats another only describes.
+    kinds: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Survey:
+    """Coded rows. One survey can serve many fits, which then share what is learned from it."""
+
+    def __init__(
+        self,
+        source: Source,
+        schema: SchemaLike = None,
+        reading: Reading = Reading(),
+        column_weights: Any = None,
+    ) -> None:
+        self.source, self.reading = source, reading
+        self.schema, census = infer_schema(source, schema, reading, column_weights)
+        self.columns, self.n_rows = self.schema.coded, census.n_rows
+        numeric = (c.name for c in self.columns if c.kind == "numeric" and c.role == "cluster")
+        # The sum of all the weights must fit in 63 bits.
+        scale = 2.0 ** (62 - census.n_rows.bit_length()) / (census.heaviest or 1)
+        coding = Coding(self.columns, tuple(numeric) if reading.keeps_numbers else (), scale)
+        self.tables: Parts[CodedTable] = source.code(coding, census)
+        counts = self.tables.total(_count_digits)
+        self.n_weighted = int(counts[-1])  # Rows whose weight is not zero.
+        self.unit = counts[-2] / self.n_weighted  # The fixed-point weight of an average row.
+        self.totals = counts[:-2] / self.unit  # [digit], for all columns in turn.
+        self.memo: dict[Any, Any] = {}  # Pair tables, distances and samples already made.
+
+    @cached_property
+    def features(self) -> Features:
+        columns, numbers, totals, positions = [], [], [np.empty(0)], [np.empty(0)]
+        starts = starts_of([column.n_digits for column in self.columns]).tolist()
+        for column, start in zip(self.columns, starts, strict=False):
+            counts = self.totals[start : start + len(column.levels)]
+            seen = counts.nonzero()[0]
+            if column.role == "describe" or column.weight == 0 or len(seen) < 2:
+                continue
+            if column.kind == "numeric" and self.reading.keeps_numbers:
+                numbers.append(column)
+                continue
+            if len(seen) < len(counts):
+                column = replace(column, levels=tuple(column.levels[at] for at in seen))
+            columns.append(column)
+            totals.append(counts[seen])
+            positions.append(seen / (len(counts) - 1))
+        if not columns and not numbers:
+            raise InputError(_nothing_varies(self.schema, self.n_weighted))
+        per_level = np.concatenate(totals), np.concatenate(positions)
+        return Features(tuple(columns), *per_level, tuple(numbers), self.n_weighted)
+
+    @cached_property
+    def blocks(self) -> Parts[Block]:
+        return self.tables.apply(Block, self.features, self.unit)
+
+
+def as_source(data: Any, weights: Any = None) -> Source:
+    return data if isinstance(data, Source) else FrameSource(data, weights)
+
+
+def infer_schema(
+    source: Source, schema: SchemaLike, reading: Reading, column_weights: Any = None
+) -> tuple[Schema, Census]:
+    if not 0 < len(source.names) <= MAX_COLUMNS:
+        raise InputError(
+            f"The data has {len(source.names)} feature(s) (shape=(n, {len(source.names)})) while a "
+            f"minimum of 1 is required, and at most {MAX_COLUMNS:,}: choose the columns to use."
+        )
+    declared = _declarations(source.names, schema, reading, column_weights)
+    left_out = {name: "left out as asked" for name in declared if declared[name].kind == "ignore"}
+    left_out |= source.reserved
+    names = [name for name in source.names if name not in left_out]
+    categorical = {"nominal", "ordinal", *([None] if reading.verbatim else [])}
+    census = source.census(names, {name for name in names if declared[name].kind in categorical})
+    census.check()
+    columns = [
+        Column(name, "ignore", note=left_out[name])
+        if name in left_out
+        else infer_column(
+            name, census, declared[name], is_named=source.has_names, verbatim=reading.verbatim
+        )
+        for name in source.names
+    ]
+    if reading.drops_recodes:
+        fitted = [
+            c for c in columns if c.kind not in ("ignore", "multiple") and c.role == "cluster"
+        ]
+        undecided = {name for name in names if declared[name].role is None}
+        recodes = find_recodes([column for column in fitted if column.weight], census, undecided)
+        columns = [
+            replace(
+                column, role="describe", note=f"repeats {recodes[column.name]!r}, so only describes"
+            )
+            if column.name in recodes
+            else column
+            for column in columns
+        ]
+    return Schema(columns), census
+
+
+def _declarations(
+    names: Sequence[str], schema: SchemaLike, reading: Reading, column_weights: Any
+) -> dict[str, Declaration]:
+    declared = dict.fromkeys(names, Declaration()) | declare(schema, names)
+    for name, kind in reading.kinds.items():
+        declared[name] = replace(declared[name], kind=declared[name].kind or kind)
+    if column_weights is None:
+        return declared
+    if not hasattr(column_weights, "items"):
+        if np.shape(column_weights) != (len(names),):
+            raise InputError(f"column_weights needs one weight for each of {len(names)} columns.")
+        column_weights = dict(zip(names, column_weights, strict=True))
+    for key, weight in column_weights.items():
+        name = find_column(key, names, "column_weights")
+        if not (isinstance(weight, int | float | np.number) and 0 <= weight <= 1e12):
+            raise InputError(f"The weight of column {name!r} must be 0 or more, not {weight!r}.")
+        declared[name] = replace(declared[name], weight=float(weight))
+    return declared
+
+
+def _count_digits(table: CodedTable) -> Array:
+    """The total of each digit, then of all weights, then the number of rows that have weight."""
+    n_weighted = np.count_nonzero(table.weights) if len(table.weights) else table.n_rows
+    return np.append(table.count(), n_weighted)
+
+
+def _nothing_varies(schema: Schema, n_rows: int) -> str:
+    left_out = [f"{c.name!r} ({c.note})" for c in schema.values() if c.kind == "ignore"]
+    return (
+        f"No column is left to cluster on: none has two different answers in {n_rows} sample(s)."
+        + (
+            f" Left out: {', '.join(left_out[:8])}. A schema can bring one back."
+            if left_out
+            else ""
+        )
+    )

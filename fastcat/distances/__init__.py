@@ -1,0 +1,1 @@
+"""From contingency tables to a table of distances between each column's levels."""

@@ -1,0 +1,1 @@
+"""Starts, passes and convergence, for any rule from counts to costs."""

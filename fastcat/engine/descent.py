@@ -1,0 +1,70 @@
+"""The one loop: pass over the rows, update the costs, and stop."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat import progress
+from fastcat.engine.passes import Rows
+from fastcat.engine.pool import Pool
+from fastcat.engine.rule import Rule
+from fastcat.engine.state import Costs, Run, Tally
+
+
+@dataclass(frozen=True)
+class Descent:
+    pool: Pool  # Supplies rows for clusters that lose all theirs.
+    max_iter: int
+    tol: float  # The relative change of the objective at which to stop.
+    stage: str = "Fitting"
+
+    def run(self, rule: Rule, rows: Rows, costs: Costs) -> list[Run]:
+        """Iterate every run until its objective settles or its clusters repeat."""
+        runs: dict[int, Run] = {}
+        whole: dict[int, tuple[Costs, Tally, int, int]] = {}  # Each run's last state with no gap.
+        active = np.arange(len(costs))
+        objectives, prints = np.full((2, 1, len(costs)), np.nan)
+        for iteration in range(1, self.max_iter + 1):
+            progress.report(f"{self.stage}, iteration {iteration}")
+            tally, objective = rule.measure(rows, costs)
+            fingerprint, is_whole = _fingerprint(tally), tally.sizes.all(axis=1)
+            is_settled = is_whole & (abs(objectives[-1] - objective) < self.tol * abs(objective))
+            has_converged = is_settled | (prints == fingerprint).any(axis=0)
+            objectives, prints = (
+                np.vstack([objectives, objective]),
+                np.vstack([prints, fingerprint]),
+            )
+            ends = has_converged | (iteration == self.max_iter)
+            for at, run in enumerate(active.tolist()):
+                if is_whole[at] or run not in whole:
+                    whole[run] = costs, tally, at, iteration
+                if ends[at]:
+                    kept_costs, kept_tally, place, length = whole.pop(run)
+                    history, one = objectives[1 : length + 1, at].tolist(), slice(place, place + 1)
+                    runs[run] = Run(
+                        kept_costs[one], kept_tally[one], history, bool(has_converged[at])
+                    )
+            if ends.all():
+                break
+            if ends.any():
+                active, costs, tally = active[~ends], costs[~ends], tally[~ends]
+                objectives, prints = objectives[:, ~ends], prints[:, ~ends]
+            if not is_whole.all():
+                tally = self.pool.refill(tally, costs, rule.nodes)
+            costs = rule.improve(rows, costs, tally)
+        return [runs[run] for run in sorted(runs)]
+
+
+def _fingerprint(tally: Tally) -> Array:
+    """One number per run that is the same again only if the tally is."""
+    counts = tally.counts.reshape(len(tally), -1)
+    sums = np.concatenate([tally.sizes[..., None], tally.moments[..., 1]], axis=-1)
+    sums = sums.reshape(len(tally), -1)
+    return sum(np.einsum("ri,i->r", x, _irregular(x.shape[1])) for x in (counts, sums))
+
+
+@lru_cache(maxsize=8)
+def _irregular(length: int) -> Array:
+    return np.random.default_rng(0).uniform(1, 2, length)

@@ -1,0 +1,67 @@
+"""The rows that starts are drawn from, held in memory."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.block import Block
+from fastcat.engine import passes
+from fastcat.engine.passes import Nodes, Rows
+from fastcat.engine.state import Costs, Tally
+
+
+class Pool:
+    def __init__(self, block: Block) -> None:
+        self.block, self.features = block, block.features
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows.of(self.block)
+
+    @cached_property
+    def weights(self) -> Array:
+        return self.block.row_weights()
+
+    @cached_property
+    def levels(self) -> Array:
+        return self.block.levels()
+
+    @cached_property
+    def patterns(self) -> Array:
+        """A number per row, equal for rows that gave the same answers."""
+        return self.block.patterns()
+
+    def seeds(self, rows: Array) -> Tally:
+        """The tally of clusters that each hold just one row, ``rows[run, cluster]``."""
+        values = np.moveaxis(self.block.rows.numbers[:, rows], 0, -1) - self.features.origins
+        moments = np.nan_to_num(
+            np.stack([~np.isnan(values), values, values**2], axis=-1), copy=False
+        )
+        counts = self.features.one_hot(self.levels[rows])
+        return Tally(counts, np.ones(rows.shape), moments, np.empty((*rows.shape, 0, 3)))
+
+    def tally(self, labels: Array, n_clusters: int, nodes: Nodes) -> Tally:
+        labels = np.where(self.block.rows.silent, -1, labels)
+        return passes.tally_labels(self.block, labels, n_clusters, nodes) / self.block.unit
+
+    def refill(self, tally: Tally, costs: Costs, nodes: Nodes) -> Tally:
+        """Give each empty cluster one of the rows that fit their own cluster worst."""
+        tally = tally[np.arange(len(tally))]
+        for run in np.flatnonzero(~tally.sizes.all(axis=1)):
+            empty = np.flatnonzero(tally.sizes[run] == 0)
+            rows = self.misfits(costs[run : run + 1])[: len(empty)]
+            labels = np.full((1, self.block.n_rows), -1)
+            labels[0, rows] = np.arange(len(rows))
+            if len(rows):
+                tally[run, empty[: len(rows)]] = self.tally(labels, len(rows), nodes)[0]
+        return tally
+
+    def misfits(self, costs: Costs) -> Array:
+        """Distinct rows by falling cost, without each cluster's cheapest, which must stay."""
+        labels = passes.label(self.block, passes.to_prices(costs, self.features))
+        own = passes.own_costs(self.block, costs, labels)
+        rows = np.flatnonzero(self.weights)
+        rows = rows[np.sort(np.unique(self.patterns[rows], return_index=True)[1])]
+        rows = rows[np.argsort(-own[rows], kind="stable")]
+        return np.delete(rows, len(rows) - 1 - np.unique(labels[rows[::-1]], return_index=True)[1])

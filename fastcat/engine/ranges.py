@@ -1,0 +1,37 @@
+"""How the numeric columns are spread, over the rows that have weight."""
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.block import Block
+from fastcat.data.survey import Survey
+from fastcat.engine.passes import tally_labels
+from fastcat.engine.state import Tally
+from fastcat_kernels import threads
+
+
+def extremes(survey: Survey) -> tuple[Array, Array]:
+    """Each number's least and greatest value."""
+    found = np.array(survey.blocks.gather(_extremes))
+    return np.fmin.reduce(found[..., 0]), np.fmax.reduce(found[..., 1])
+
+
+def deviations(survey: Survey) -> Array:
+    """Each number's weighted standard deviation."""
+    whole, features = survey.blocks.total(_whole), survey.features
+    return np.sqrt(whole.scatter(features, whole.means(features)) / whole.moments[..., 0])[0, 0]
+
+
+def _extremes(block: Block) -> Array:
+    weights = block.rows.weights
+    counted = slice(None) if weights.all() else weights > 0
+
+    def ends(values: Array) -> tuple[float, float]:
+        values = values[counted]
+        return np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
+
+    return np.reshape(threads.run(ends, block.rows.numbers), (-1, 2))
+
+
+def _whole(block: Block) -> Tally:
+    return tally_labels(block, np.zeros((1, block.n_rows), np.int32), 1)

@@ -1,0 +1,71 @@
+"""What a centre-based method tells the engine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.block import Block
+from fastcat.distances.tables import LevelTables
+from fastcat.engine.passes import Nodes, Rows
+from fastcat.engine.state import Costs, Run, Tally
+from fastcat.engine.utility import category_utility
+
+if TYPE_CHECKING:
+    from fastcat.engine.descent import Descent
+
+
+class Rule(ABC):
+    """A method is its ``costs``. The rest has defaults, which suit a method like k-means."""
+
+    has_objective = True  # If its costs do not fall, runs are compared by category utility.
+    nodes: Nodes = ()
+
+    def __init__(self, tables: LevelTables, units: Array | None = None) -> None:
+        self.tables, self.features = tables, tables.features
+        self.units = np.empty(0) if units is None else units  # What counts as 1 in each number.
+
+    @abstractmethod
+    def costs(self, tally: Tally) -> Costs:
+        """The cost of joining each of these clusters."""
+
+    def distances(self, seeds: Tally) -> Costs:
+        """The distance to single rows, by which starts are spread out."""
+        shares, means = self.features.shares(seeds.counts), seeds.means(self.features)
+        return Costs.of(
+            self.tables.expected(shares), shares, means=means, precisions=self.units**-2
+        )
+
+    def first_costs(self, seeds: Tally) -> Costs:
+        """The costs of the first assignment, when each cluster is one row."""
+        return self.distances(seeds)
+
+    def restart(self, tally: Tally) -> Costs:
+        """The costs with which to go on from a partition that was made some other way."""
+        return self.costs(tally)
+
+    def warm_ups(self, sample: Block) -> Sequence["Rule"]:
+        """Rules that take turns to carry a start from its seeds to a first partition."""
+        return [self]
+
+    def measure(self, rows: Rows, costs: Costs) -> tuple[Tally, Array]:
+        """One pass: the tally, and each run's objective."""
+        return rows.assign(costs, self.nodes)
+
+    def improve(self, rows: Rows, costs: Costs, tally: Tally) -> Costs:
+        """The costs of the next iteration."""
+        return self.costs(tally)
+
+    def converge(self, descent: "Descent", rows: Rows, costs: Costs) -> list[Run]:
+        return descent.run(self, rows, costs)
+
+    def finish(self, descent: "Descent", rows: Rows, run: Run) -> Run:
+        """A last word on the chosen run."""
+        return run
+
+    def badness(self, run: Run) -> float:
+        if self.has_objective:
+            return run.history[-1]
+        return -float(category_utility(run.tally, self.features, self.units)[0])

@@ -1,0 +1,68 @@
+"""The ladder of samples that a fit climbs before it meets all the rows."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.block import Block
+from fastcat.data.survey import Survey
+from fastcat.data.table import NO_WEIGHTS, CodedTable, stack
+from fastcat.engine.passes import Rows
+from fastcat.engine.pool import Pool
+from fastcat_kernels import sampling
+
+_GROWTH = 10
+_SMALL = 20_000  # Data of this many rows is never sampled for a single start.
+
+
+def all_rows(survey: Survey) -> Rows:
+    return Rows(survey.blocks, survey.features, survey.unit, survey.features.totals)
+
+
+def ladder(survey: Survey, n_clusters: int, n_starts: int, seed: int) -> tuple[Pool, list[Rows]]:
+    """The starts' pool, and the larger sets of rows on which the best of them go on.
+
+    Rows are drawn in proportion to their weight, and then weigh 1.
+    """
+    size = max(6000, 100 * n_clusters, min(10 * survey.features.n_levels, _SMALL))
+    if survey.n_weighted <= (2 * size if n_starts > 1 else max(_SMALL, 2 * size)):
+        table = stack(survey.tables.gather(_weighted_rows))
+        return Pool(Block(table, survey.features, survey.unit)), []
+    sizes = [size, _GROWTH * size] if 3 * _GROWTH * size < survey.n_weighted else [size]
+    tables = draw(survey, sizes, seed)
+    pool = Pool(Block(tables[0], survey.features))
+    head = pool.block.take(np.flatnonzero(pool.weights)[: 8 * n_clusters + 64])
+    if len(np.unique(head.patterns())) < 2 * n_clusters > len(np.unique(pool.patterns)):
+        # Nearly all rows are alike, and the few others may have been missed.
+        rare = stack(survey.blocks.gather(_distinct_rows, 2 * n_clusters))
+        rare = _distinct_rows(Block(rare, survey.features), 2 * n_clusters)
+        return Pool(Block(stack([tables[0], rare]), survey.features)), [all_rows(survey)]
+    return pool, [
+        *(Rows.of(Block(table, survey.features)) for table in tables[1:]),
+        all_rows(survey),
+    ]
+
+
+def draw(survey: Survey, sizes: list[int], seed: int) -> list[CodedTable]:
+    """Samples of about these rising sizes, each within the next."""
+    per_row = 1 / (survey.n_weighted * survey.unit)
+    tables, lucks = zip(*survey.tables.gather(_draw, seed, sizes[-1] * per_row), strict=True)
+    largest, luck = stack(list(tables)), np.concatenate(lucks)
+    return [*(largest.take(np.flatnonzero(luck < size * per_row)) for size in sizes[:-1]), largest]
+
+
+def _draw(table: CodedTable, seed: int, rate: float) -> tuple[CodedTable, Array]:
+    rows, luck = sampling.draw(seed, table.first_row, table.n_rows, table.weights, rate)
+    return replace(table.take(rows), weights=NO_WEIGHTS), luck
+
+
+def _weighted_rows(table: CodedTable) -> CodedTable:
+    return table if table.weights.all() else table.take(np.flatnonzero(table.weights))
+
+
+def _distinct_rows(block: Block, most: int) -> CodedTable:
+    """Chosen by their hashes, so that the choice does not depend on the partitions."""
+    rows = np.flatnonzero(block.row_weights())
+    firsts = np.unique(block.patterns()[rows], return_index=True)[1]
+    return replace(block.table.take(rows[firsts[:most]]), weights=NO_WEIGHTS)

@@ -1,0 +1,118 @@
+"""What passes between a method and the rows: tallies one way, costs the other.
+
+Every array leads with the axes ``[run, cluster]``. All the starts of a fit advance together as
+runs, so a method's NumPy is paid for once per iteration rather than once per start.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.features import Features
+
+
+class _Arrays:
+    def __getitem__(self, index: Any) -> Self:
+        return type(self)(*(array[index] for array in vars(self).values()))
+
+    def __setitem__(self, index: Any, other: Self) -> None:
+        for array, source in zip(vars(self).values(), vars(other).values(), strict=True):
+            array[index] = source
+
+    def __len__(self) -> int:
+        return len(next(iter(vars(self).values())))
+
+    @classmethod
+    def join(cls, pieces: Sequence[Self]) -> Self:
+        return cls(
+            *map(np.concatenate, zip(*(vars(piece).values() for piece in pieces), strict=True))
+        )
+
+
+@dataclass(eq=False)
+class Tally(_Arrays):
+    """Weighted sums over each cluster's rows."""
+
+    counts: Array  # [level]
+    sizes: Array
+    moments: Array  # [number, 3]: of the weight, and of (x - origin) and its square.
+    masses: Array  # [number, node]: for methods that ask for each number's distribution.
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*map(np.add, vars(self).values(), vars(other).values()))
+
+    def __truediv__(self, unit: float) -> "Tally":
+        return Tally(*(array / unit for array in vars(self).values()))
+
+    def means(self, features: Features) -> Array:
+        """A cluster in which nobody gave a number takes a value in the midst of all."""
+        weights = self.moments[..., 0]
+        return features.origins + self.moments[..., 1] / np.where(weights > 0, weights, 1)
+
+    def scatter(self, features: Features, means: Array) -> Array:
+        """Each number's sum of squared differences from these means."""
+        weights, sums, squares = np.moveaxis(self.moments, -1, 0)
+        shifts = means - features.origins
+        return np.maximum(squares - shifts * (2 * sums - shifts * weights), 0)
+
+
+@dataclass(eq=False)
+class Costs(_Arrays):
+    """A row costs ``offsets + sum of table[answer] + sum of precisions * (number - means) ** 2``."""
+
+    table: Array  # [level]
+    offsets: Array
+    means: Array  # [number]
+    precisions: Array  # [number]
+    centres: Array  # [level]: the shares, or the one level, that the table was made from.
+    weights: Array  # [column]: the method's own column weights, if it has any.
+
+    @classmethod
+    def of(
+        cls,
+        table: Array,
+        centres: Array,
+        *,
+        offsets: Array | None = None,
+        means: Array | None = None,
+        precisions: Array | None = None,
+        weights: Array | None = None,
+    ) -> "Costs":
+        nothing = np.empty((*table.shape[:-1], 0))
+        means = nothing if means is None else means
+        return cls(
+            table,
+            np.zeros(table.shape[:-1]) if offsets is None else offsets,
+            means,
+            nothing if precisions is None else precisions * np.ones_like(means),
+            centres,
+            nothing if weights is None else weights,
+        )
+
+    def weighted(self, features: Features) -> "Costs":
+        """With the user's column weights applied."""
+        if (features.weights == 1).all():
+            return self
+        of_columns, of_numbers = np.split(features.weights, [len(features.columns)])
+        table, precisions = self.table * features.spread(of_columns), self.precisions * of_numbers
+        return Costs(table, self.offsets, self.means, precisions, self.centres, self.weights)
+
+    def total(self, tally: Tally, features: Features) -> Array:
+        """Each run's objective, in float64."""
+        costs = self.weighted(features)
+        each = np.einsum("...l,...l->...", costs.table, tally.counts) + costs.offsets * tally.sizes
+        if features.numbers:
+            each += (costs.precisions * tally.scatter(features, costs.means)).sum(axis=-1)
+        return each.sum(axis=-1)
+
+
+class Run(NamedTuple):
+    """Where one start ended: ``tally`` is what ``costs`` give. Both keep a run axis of length 1."""
+
+    costs: Costs
+    tally: Tally
+    history: list[float]  # The objective at each iteration.
+    converged: bool

@@ -1,0 +1,17 @@
+"""Opens a saved model."""
+
+from os import PathLike
+
+from fastcat.errors import InputError
+from fastcat.methods import METHODS, method_class, model_file
+from fastcat.methods.base import Clusterer
+
+
+def load(path: str | PathLike[str]) -> Clusterer:
+    """The fitted estimator that ``save`` wrote, without its ``labels_``."""
+    model, names = model_file.read(path)
+    try:
+        method = {kind: name for name, kind in METHODS.items()}[model.method]
+        return method_class(method).from_model(model, names)
+    except (KeyError, IndexError, TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"The parts of the model {path} do not fit together: {error!r}") from None

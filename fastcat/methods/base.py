@@ -1,0 +1,264 @@
+"""What every clustering method shares: coding, numbering, scoring, profiles and the model file."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import KW_ONLY, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pyarrow as pa
+from numpy import ndarray as Array
+
+from fastcat import atomic, progress
+from fastcat.data.block import Block
+from fastcat.data.cells import read_only
+from fastcat.data.declarations import SchemaLike
+from fastcat.data.features import Features
+from fastcat.data.parts import Parts
+from fastcat.data.schema import Schema
+from fastcat.data.source import Source
+from fastcat.data.survey import Reading, Survey, as_source
+from fastcat.data.table import CodedTable
+from fastcat.engine.search import MAX_CLUSTERS
+from fastcat.errors import InputError
+from fastcat.methods import model_file
+from fastcat.methods.estimator import Estimator, parameters
+from fastcat.methods.model_file import Model, Stored, expect_shape
+from fastcat.methods.scoring import Scorer
+from fastcat.report.profiles import Profiles
+from fastcat_kernels import coding, counting, threads
+
+_PROFILED_CELLS = 10**7  # Past this, and past a thousand clusters, only the largest are profiled.
+
+
+@parameters
+class Learner(Estimator):
+    """Learns something from a coded survey, and applies it to new rows."""
+
+    _: KW_ONLY
+    schema: SchemaLike = None
+    column_weights: Any = None
+    n_jobs: int | None = None
+    verbose: int | bool = False
+
+    def code(self, X: Any, sample_weight: Any = None) -> Survey:
+        """The data as this estimator reads it. Pass that as ``X`` to fit many times on one coding."""
+        if isinstance(X, Survey):
+            return X
+        with self._running():
+            progress.report("Reading", 0.0)
+            source = as_source(X, sample_weight)
+            return Survey(source, self.schema, self._reading(source), self.column_weights)
+
+    def _reading(self, source: Source) -> Reading:
+        return Reading()
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        if not isinstance(self.n_jobs, int | np.integer | None) or self.n_jobs == 0:
+            raise InputError(f"n_jobs must be None or a whole number but 0, not {self.n_jobs!r}.")
+        with threads.limit(self.n_jobs):
+            yield
+
+    def _adopt(self, schema: Schema, features: Features, has_names: bool) -> None:
+        self.schema_, self._features, self.n_features_in_ = schema, features, len(schema)
+        vars(self).pop("feature_names_in_", None)
+        if has_names:
+            self.feature_names_in_ = np.array(list(schema), object)
+
+    def _source(self, X: Any, sample_weight: Any = None) -> Source:
+        """New rows. Columns are matched by name, or by position if either side has no names."""
+        self._check_fitted()
+        source = as_source(X, sample_weight)
+        if not (source.has_names and hasattr(self, "feature_names_in_")):
+            if len(source.names) != self.n_features_in_:
+                raise InputError(
+                    f"X has {len(source.names)} features, but {type(self).__name__} is expecting "
+                    f"{self.n_features_in_} features as input."
+                )
+            source.rename(list(self.schema_))
+        return source
+
+    def _map_rows(self, X: Any, function: Callable[[Block], Array]) -> Any:
+        with self._running():
+            source = self._source(X)
+            scorer = Scorer(self._features, function)
+            scorer.check_columns(source)
+            result = source.map_rows(scorer, scorer.coding.sources)
+        scorer.warn()
+        return result
+
+
+@parameters
+class Clusterer(Learner):
+    """A subclass gives ``_fit``, ``_label``, ``_state`` and ``_restore``.
+
+    These work with clusters in the order in which they were fitted, which decides ties. Users see
+    them by falling weighted size: cluster ``i`` is the one fitted as ``_order[i]``.
+    """
+
+    _: KW_ONLY
+    random_state: Any = None
+
+    confidence_name: ClassVar[str] = ""  # Of what ``_confidence`` gives, if the method has it.
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Cluster the rows of a frame, an Arrow table, an array or a list of rows.
+
+        ``sample_weight`` is a number per row, or the name of the column that holds them.
+        """
+        self._check_parameters()
+        with self._running(), progress.bar(bool(self.verbose)):
+            survey = self.code(X, sample_weight)
+            progress.report("Learning from the columns", 0.2)
+            vars(self).pop("schema_", None)  # A fit that fails must not leave half a model.
+            self._features = survey.features
+            labels, n_clusters = self._fit(survey)
+            progress.report("Profiling", 0.9)
+            self._number_by_size(survey, labels, n_clusters)
+            self._adopt(survey.schema, survey.features, survey.source.has_names)
+        self.comparison_: dict[str, Any] | None = None
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """Each row's cluster, or -1 if it has no answer that the fit knows."""
+        return self._map_rows(X, self._numbered_labels)
+
+    def fit_predict(
+        self, X: Any, y: Any = None, sample_weight: Any = None, **options: Any
+    ) -> Array:
+        return self.fit(X, sample_weight=sample_weight, **options).labels_
+
+    @property
+    def profiles_(self) -> pa.Table:
+        """One row per cluster, column and answer, with its share there and overall."""
+        self._check_fitted()
+        return self._profiles.table()
+
+    @property
+    def names_(self) -> list[str]:
+        """Each cluster's name."""
+        self._check_fitted()
+        return self._profiles.titles
+
+    def name_segments(self, names: Mapping[int, str] | Sequence[str]) -> Self:
+        """Name some clusters or all. The names are saved with the model and appear in outputs."""
+        self._check_fitted()
+        given = dict(enumerate(self._profiles.names))
+        for cluster, name in names.items() if isinstance(names, Mapping) else enumerate(names):
+            if cluster not in given:
+                raise InputError(
+                    f"There is no segment {cluster!r}: they are 0 to {len(given) - 1}."
+                )
+            given[cluster] = " ".join(str(name).split())
+        named = replace(self._profiles, names=tuple(given.values()))
+        if len(set(named.titles)) < len(given):
+            raise InputError("Two segments would have the same name.")
+        self._profiles: Profiles = named
+        return self
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model as JSON, for ``fastcat.load``. It holds no labels."""
+        self._check_fitted()
+        features, profiles = vars(self._features), vars(self._profiles)
+        arrays = {
+            "features": {name: features[name] for name in ("totals", "positions", "n_rows")},
+            "profiles": {name: profiles[name] for name in _PROFILE_ARRAYS},
+            "clusters": {"order": self._order},
+            "method": self._state(),
+        }
+        params = self.get_params() | {"schema": self.schema is not None}
+        model = Model(
+            type(self).__name__,
+            {name: model_file.plain(value) for name, value in params.items()},
+            tuple(self.schema_.values()),
+            hasattr(self, "feature_names_in_"),
+            self._features.columns,
+            self._features.numbers,
+            {part: {key: Stored.of(x) for key, x in held.items()} for part, held in arrays.items()},
+            self.comparison_,
+        )
+        with atomic.staging() as stage:
+            stage(Path(path)).write_bytes(model_file.dumps(model, self._profiles.names))
+
+    @classmethod
+    def from_model(cls, model: Model, names: tuple[str, ...]) -> Self:
+        """Raises ValueError, TypeError or KeyError if the parts do not fit together."""
+        arrays = {
+            part: {key: x.array() for key, x in held.items()} for part, held in model.arrays.items()
+        }
+        params = {name: model_file.restored(value) for name, value in model.params.items()}
+        schema = Schema(model.schema)
+        self = cls(**params | {"schema": schema if params["schema"] else None})
+        n_levels, held = sum(len(column.levels) for column in model.columns), arrays["features"]
+        per_level = (expect_shape(held[name], n_levels) for name in ("totals", "positions"))
+        features = Features(model.columns, *per_level, model.numbers, int(held["n_rows"]))  # type: ignore[call-arg, arg-type]
+        self._adopt(schema, features, model.has_names)
+        self._order, self.comparison_ = arrays["clusters"]["order"], model.comparison
+        if sorted(self._order.tolist()) != list(range(len(self._order))):
+            raise ValueError("the order of the clusters is not a permutation")
+        counts, *sizes, n_rows = (arrays["profiles"][name] for name in _PROFILE_ARRAYS)
+        expect_shape(counts, len(names), sum(column.n_digits for column in schema.coded))
+        self._profiles = Profiles(schema.coded, counts, *sizes, int(n_rows), names)  # type: ignore[call-arg, arg-type]
+        self._restore(arrays["method"])
+        return self
+
+    def _check_parameters(self) -> None:
+        """Before any data is read."""
+
+    def _fit(self, survey: Survey) -> tuple[Parts[Array], int]:
+        """The int32 labels of each part of the survey, and the number of clusters."""
+        raise NotImplementedError
+
+    def _label(self, block: Block) -> Array:
+        raise NotImplementedError
+
+    def _confidence(self, block: Block) -> Array:
+        """From 0 to 1, how clearly each row belongs to its cluster."""
+        raise NotImplementedError
+
+    def _state(self) -> dict[str, Any]:
+        """The arrays and numbers that ``_restore`` needs."""
+        raise NotImplementedError
+
+    def _restore(self, state: dict[str, Array]) -> None:
+        raise NotImplementedError
+
+    def _random(self) -> np.random.Generator:
+        seed = self.random_state
+        if isinstance(seed, np.random.RandomState):
+            seed = seed.randint(2**31)
+        try:
+            return np.random.default_rng(seed)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"random_state={seed!r} is not a seed: {error}") from None
+
+    def _numbered_labels(self, block: Block) -> Array:
+        return _renumber(self._label(block), self._order)
+
+    def _number_by_size(self, survey: Survey, labels: Parts[Array], n_clusters: int) -> None:
+        n_digits = sum(column.n_digits for column in survey.columns)
+        n_profiled = min(n_clusters, MAX_CLUSTERS, max(1000, _PROFILED_CELLS // n_digits))
+        self._order = np.argsort(-survey.tables.total(_sizes, labels, n_clusters), kind="stable")
+        numbered = labels.apply(_renumber, self._order)
+        self._profiles = Profiles.count(survey, numbered, n_profiled)
+        self.labels_ = survey.source.collect(numbered)
+
+
+_PROFILE_ARRAYS = ("counts", "sizes", "rows", "effective", "n_rows")
+
+
+def _sizes(table: CodedTable, labels: Array, n_clusters: int) -> Array:
+    sizes = np.zeros(n_clusters, np.int64)
+    counting.count_sizes(table.weights, 0, labels, sizes)
+    return sizes
+
+
+def _renumber(labels: Array, order: Array) -> Array:
+    numbers = np.full(len(order) + 1, -1, np.int32)  # Label -1 is clipped to the last entry.
+    numbers[order] = np.arange(len(order))
+    numbered = np.empty(len(labels), np.int32)
+    coding.renumber(read_only(labels), read_only(np.empty(0, np.uint8)), 0, numbers, numbered)
+    return numbered

@@ -1,0 +1,83 @@
+"""A distance between rows, learned from the data."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.block import Block
+from fastcat.distances.formulas import entropy_weights
+from fastcat.distances.learning import Metric, learn
+from fastcat.engine import passes
+from fastcat.engine.state import Costs
+from fastcat.errors import InputError
+from fastcat.methods.base import Learner
+from fastcat.methods.estimator import parameters
+
+MAX_PAIRS = 10**9  # 8 GB of result.
+_AT_ONCE = 256  # Rows of Y that share one pass over X, as if they were clusters.
+
+
+@parameters
+class Distance(Learner):
+    """``metric`` is a name, or ``function(counts, is_ordinal)`` as docs/methods/distances.md says."""
+
+    metric: Metric = "newdm"
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        with self._running():
+            survey = self.code(X, sample_weight)
+            self._tables = learn(survey, self.metric)
+            self._adopt(survey.schema, survey.features, survey.source.has_names)
+        return self
+
+    @property
+    def tables_(self) -> dict[Any, Array]:
+        """For each column that varies, the distances between its ``levels_``."""
+        return {
+            self._key(name): self._tables.dense(at) for at, name in enumerate(self._features.names)
+        }
+
+    @property
+    def levels_(self) -> dict[Any, tuple]:
+        return {self._key(column.name): column.levels for column in self._features.columns}
+
+    @property
+    def weights_(self) -> dict[Any, float]:
+        """Each column's entropy weight, which NewDM's and EBDM's tables include; 0 if constant."""
+        found = dict(
+            zip(self._features.names, entropy_weights(self._features).tolist(), strict=True)
+        )
+        return {
+            self._key(column.name): found.get(column.name, 0.0) for column in self.schema_.coded
+        }
+
+    def pairwise(self, X: Any, Y: Any = None) -> Array:
+        """``[row of X, row of Y]``, over the columns that both answered and scaled up to all.
+
+        NaN where two rows share no answered column.
+        """
+        others = self._map_rows(X if Y is None else Y, Block.levels)
+        return self._map_rows(X, lambda block: self._distances(block, others))
+
+    def _distances(self, block: Block, others: Array) -> Array:
+        if block.n_rows * len(others) > MAX_PAIRS:
+            raise InputError(
+                f"{block.n_rows:,} x {len(others):,} distances are past the limit of {MAX_PAIRS:,}: "
+                "ask for some rows at a time."
+            )
+        features, tables = self._features, self._tables.raised()
+        has_blanks = (others < 0).any() or (block.levels() < 0).any()
+        out = np.empty((block.n_rows, len(others)))
+        for start in range(0, len(others), _AT_ONCE):
+            levels = others[None, start : start + _AT_ONCE]
+            answers, answered = features.one_hot(levels), features.spread(levels >= 0).astype(float)
+            sums = passes.row_costs(block, Costs.of(tables.expected(answers) * answered, answers))
+            if has_blanks:
+                shared = passes.row_costs(block, Costs.of(answered, answers))
+                sums *= features.weights.sum() / np.where(shared > 0, shared, np.nan)
+            out[:, start : start + _AT_ONCE] = np.sqrt(sums) if self._tables.power == 2 else sums
+        return out
+
+    def _key(self, name: str) -> Any:
+        return name if hasattr(self, "feature_names_in_") or not name.isdigit() else int(name)

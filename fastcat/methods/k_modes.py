@@ -1,0 +1,64 @@
+"""k-modes (Huang 1998), in batch form, under any distance table."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY
+from typing import Any
+
+from numpy import ndarray as Array
+
+from fastcat.data.block import Block
+from fastcat.data.source import Source
+from fastcat.data.survey import Reading, Survey
+from fastcat.distances.learning import Metric, learn
+from fastcat.distances.tables import LevelTables
+from fastcat.engine.rule import Rule
+from fastcat.engine.state import Costs, Tally
+from fastcat.methods.centroids import WithCentroids
+from fastcat.methods.estimator import parameters
+from fastcat.methods.k_profiles import ProfileRule
+
+
+class ModeRule(Rule):
+    def __init__(
+        self, tables: LevelTables, units: Array | None = None, center: str = "best"
+    ) -> None:
+        super().__init__(tables, units)
+        self.center = center
+
+    def costs(self, tally: Tally) -> Costs:
+        """The distance to one level per column: the commonest, or the nearest to all members."""
+        shares = self.features.shares(tally.counts)
+        merit = shares if self.center == "mode" else -self.tables.expected(shares)
+        modes = self.features.one_hot(self.features.argmax(merit))
+        means = tally.means(self.features)
+        return Costs.of(self.tables.expected(modes), modes, means=means, precisions=self.units**-2)
+
+    def warm_ups(self, sample: Block) -> Sequence[Rule]:
+        """Modes move in jumps and stick early, so every other start first lets shares glide."""
+        return [self, ProfileRule(self.tables, self.units)]
+
+
+@parameters
+class KModes(WithCentroids):
+    """k-modes with the parameter and attribute names of the kmodes package.
+
+    ``center="best"`` takes the level nearest to the cluster's rows, and ``"mode"`` the commonest.
+    With Hamming's distance these agree, and every distinct value is a category.
+    """
+
+    _: KW_ONLY
+    metric: Metric = "hamming"
+    center: str = "best"
+    init: Any = "Cao"
+    max_iter: int = 100
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        self._require_choice("center", "best", "mode")
+
+    def _reading(self, source: Source) -> Reading:
+        return Reading(verbatim=self.metric == "hamming")
+
+    def _rule(self, survey: Survey) -> Rule:
+        center = "mode" if self.metric == "hamming" else self.center
+        return ModeRule(learn(survey, self.metric).raised(), center=center)

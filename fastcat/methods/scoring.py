@@ -1,0 +1,48 @@
+"""Codes new rows as the fit coded its own, and reports the answers that it never saw."""
+
+import warnings
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any
+
+from fastcat.data.block import Block
+from fastcat.data.encoding import Unseen
+from fastcat.data.features import Features
+from fastcat.data.frames import Batch
+from fastcat.data.source import Coding, Source
+from fastcat.errors import InputError, UnseenAnswerWarning
+
+
+class Scorer:
+    def __init__(self, features: Features, function: Callable[[Block], Any]) -> None:
+        numbers = tuple(column.name for column in features.numbers)
+        self.coding = Coding(features.columns + features.numbers, numbers)
+        self.features, self.function, self.unseen = features, function, Unseen()
+
+    def __call__(self, batch: Batch) -> Any:
+        table, unseen = self.coding.code(batch)
+        self.unseen += unseen
+        unit = 1.0 if batch.weights is None else self.coding.weight_scale
+        return self.function(Block(table, self.features, unit))
+
+    def check_columns(self, source: Source) -> None:
+        if absent := sorted(set(self.coding.sources) - set(source.names)):
+            listed = ", ".join(map(repr, absent[:10]))
+            raise InputError(f"The data lacks {len(absent)} of the model's columns: {listed}.")
+
+    def warn(self) -> None:
+        if self.unseen:
+            lines = "; ".join(describe_unseen(self.unseen))
+            message = f"Answers not seen in the fit were skipped. {lines}"
+            warnings.warn(message, UnseenAnswerWarning, stacklevel=4)
+
+
+def describe_unseen(unseen: Unseen) -> list[str]:
+    """One line per column, with its commonest unseen answers."""
+    lines = []
+    ranked = sorted(unseen.items(), key=lambda item: (item[0][0], -item[1]))
+    for column, group in groupby(ranked, key=lambda item: item[0][0]):
+        answers = [f"{label!r} ({count:,})" for (_, label), count in group]
+        more = f" and {len(answers) - 5:,} more" if len(answers) > 5 else ""
+        lines.append(f"{column}: {', '.join(answers[:5])}{more}")
+    return lines

@@ -1,0 +1,1 @@
+"""What the segments look like. This layer reads counts, never estimators."""

@@ -1,0 +1,175 @@
+"""Weighted counts and sums by label. Weights are fixed-point integers, so counts are exact.
+
+Everywhere, an empty ``weights`` array means that every row weighs 1, and label -1 means no cluster.
+"""
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat_kernels.jit import bare_kernel, inline
+from fastcat_kernels.packing import Layout, aligned, fold, padded
+
+
+@inline
+def weight_of(weights: Array, row: int) -> int:
+    return weights[np.uintp(row)] if len(weights) else 1
+
+
+def count_labels(
+    codes: Array, layout: Layout, weights: Array, start: int, labels: Array, counts: Array
+) -> None:
+    """Add the rows from ``start`` to ``counts[labels[row - start], level]``.
+
+    The last level is the cluster's size.
+    """
+    _count(codes, layout, weights, start, labels, counts, *_table_for(layout, len(counts)))
+
+
+def count_moves(
+    codes: Array, layout: Layout, weights: Array, start: int, old: Array, new: Array, counts: Array
+) -> None:
+    """Bring ``counts[run]`` and ``old[run, row]`` up to date with ``new[run, row - start]``.
+
+    The counts are those of these rows alone. The few that moved are copied out, to be counted
+    once negatively and once positively.
+    """
+    room = new.shape[1] // 4
+    moves = (
+        np.empty((len(codes), room), codes.dtype),
+        np.empty(room, np.int64),
+        np.empty(room, "i4"),
+    )
+    scratch = _table_for(layout, counts.shape[1])
+    _count_moves(codes, layout, weights, start, old, new, counts, moves, *scratch)
+
+
+def _table_for(layout: Layout, n_clusters: int) -> tuple[Array, int]:
+    largest = max((layout.first_code[1:] - layout.first_code[:-1]).tolist(), default=1)
+    return aligned(largest * padded(n_clusters), np.int64), padded(n_clusters)
+
+
+@bare_kernel
+def _count(
+    codes: Array,
+    layout: Layout,
+    weights: Array,
+    start: int,
+    labels: Array,
+    counts: Array,
+    table: Array,
+    width: int,
+) -> None:
+    for group in range(len(codes)):
+        for entry in range((layout.first_code[group + 1] - layout.first_code[group]) * width):
+            table[entry] = 0
+        column, amounts = codes[group, start:], weights[start:]
+        for row in range(len(labels)):
+            if labels[row] >= 0:
+                table[np.uintp(column[row] * width + labels[row])] += weight_of(amounts, row)
+        fold(layout, group, table, width, counts)
+    if not len(codes):
+        for cluster in range(len(counts)):
+            table[cluster] = 0
+        count_sizes(weights, start, labels, table)
+    for cluster in range(len(counts)):
+        counts[cluster, -1] += table[cluster]
+
+
+@bare_kernel
+def count_sizes(weights: Array, start: int, labels: Array, sizes: Array) -> None:
+    for row in range(len(labels)):
+        if labels[row] >= 0:
+            sizes[np.uintp(labels[row])] += weight_of(weights, start + row)
+
+
+@bare_kernel
+def _count_moves(
+    codes: Array,
+    layout: Layout,
+    weights: Array,
+    start: int,
+    old: Array,
+    new: Array,
+    counts: Array,
+    moves: tuple[Array, Array, Array],
+    table: Array,
+    width: int,
+) -> None:
+    moved, amounts, clusters = moves
+    for run in range(len(new)):
+        before, after, n_moves = old[run, start:], new[run], np.intp(0)
+        for row in range(len(after)):
+            n_moves += 2 * (before[row] != after[row])
+        if n_moves > len(amounts):  # Counting afresh is quicker.
+            for cluster in range(counts.shape[1]):
+                for level in range(counts.shape[2]):
+                    counts[run, cluster, level] = 0
+            _count(codes, layout, weights, start, after, counts[run], table, width)
+        elif n_moves:
+            move = np.intp(0)
+            for row in range(len(after)):
+                if before[row] != after[row]:
+                    weight = weight_of(weights, start + row)
+                    amounts[move], amounts[move + 1] = -weight, weight
+                    clusters[move], clusters[move + 1] = before[row], after[row]
+                    for group in range(len(codes)):
+                        moved[group, move] = moved[group, move + 1] = codes[group, start + row]
+                    move += 2
+            _count(moved, layout, amounts, np.intp(0), clusters[:move], counts[run], table, width)
+        for row in range(len(after)):
+            before[row] = after[row]
+
+
+@bare_kernel
+def sum_moments(
+    numbers: Array, origins: Array, weights: Array, start: int, labels: Array, moments: Array
+) -> None:
+    """Add ``weight * (number - origin) ** power`` to ``moments[run, cluster, column, power]``."""
+    for run in range(len(labels)):
+        for row in range(labels.shape[1]):
+            if labels[run, row] < 0:
+                continue
+            cluster, at = np.uintp(labels[run, row]), np.uintp(start + row)
+            weight = float(weight_of(weights, start + row))
+            for column in range(len(numbers)):
+                value = numbers[column, at] - origins[column]
+                if not np.isnan(value):
+                    moments[run, cluster, column, 0] += weight
+                    moments[run, cluster, column, 1] += weight * value
+                    moments[run, cluster, column, 2] += weight * value * value
+
+
+@bare_kernel
+def sum_masses(positions: Array, weights: Array, start: int, labels: Array, masses: Array) -> None:
+    """Linear binning: share each row's weight between ``masses[run, cluster, column, node]`` at
+    the two nodes around ``positions[column, row]``."""
+    for run in range(len(labels)):
+        for column in range(len(positions)):
+            places = positions[column, start:]
+            for row in range(labels.shape[1]):
+                if labels[run, row] >= 0 and not np.isnan(places[row]):
+                    cluster, node = np.uintp(labels[run, row]), np.uintp(np.int64(places[row]))
+                    weight = float(weight_of(weights, start + row))
+                    upper = weight * (places[row] - node)
+                    masses[run, cluster, column, node] += weight - upper
+                    masses[run, cluster, column, node + np.uintp(1)] += upper
+
+
+@bare_kernel
+def place_among(numbers: Array, nodes: Array, positions: Array) -> None:
+    """``np.interp(numbers, nodes, range(len(nodes)))``, quick where nodes are evenly spaced."""
+    last = len(nodes) - 1
+    density = last / (nodes[last] - nodes[0])
+    for row in range(len(numbers)):
+        number = numbers[row]
+        if np.isnan(number):
+            positions[row] = np.nan
+            continue
+        low = int(min(max((number - nodes[0]) * density, 0.0), last - 1.0))
+        if not nodes[low] <= number <= nodes[low + 1]:
+            low, count = 0, last
+            while count > 1:
+                low += count // 2 if nodes[low + count // 2] <= number else 0
+                count -= count // 2
+        fraction = (number - nodes[low]) / (nodes[low + 1] - nodes[low])
+        positions[row] = low + min(max(fraction, 0.0), 1.0)
