@@ -1,0 +1,49 @@
+"""What the comparison methods share."""
+
+from dataclasses import KW_ONLY
+from typing import Any, Self
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat import progress
+from fastcat.data.survey import Survey
+from fastcat.methods.base import Clusterer, Learner
+from fastcat.methods.estimator import parameters
+
+
+@parameters
+class Baseline(Learner):
+    """A subclass gives ``_fit``. Clusters are numbered by falling weighted size."""
+
+    n_clusters: int = 8
+    _: KW_ONLY
+    random_state: Any = None
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        self._check_parameters()
+        with self._running(), progress.bar(bool(self.verbose)):
+            survey = self.code(X, sample_weight)
+            labels, weights = self._fit(survey), survey.blocks.only().row_weights()
+            self.labels_ = _number_by_size(labels, weights)
+            self._adopt(survey.schema, survey.features, survey.source.has_names)
+        return self
+
+    def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
+        return self.fit(X, sample_weight=sample_weight).labels_
+
+    def _check_parameters(self) -> None:
+        self._require_number("n_clusters", 1, whole=True)
+
+    def _fit(self, survey: Survey) -> Array:
+        """The cluster of each row of ``survey.blocks.only()``, or -1."""
+        raise NotImplementedError
+
+    def _random(self) -> np.random.Generator:
+        return Clusterer._random(self)  # type: ignore[arg-type]
+
+
+def _number_by_size(labels: Array, weights: Array) -> Array:
+    sizes = np.bincount(labels + 1, weights)[1:]
+    numbers = np.argsort(-sizes, kind="stable").argsort()
+    return np.append(numbers, -1).astype(np.int32)[labels]
