@@ -1,7 +1,9 @@
 """Each segment's size and answers."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from fastcat.data.survey import Survey
 from fastcat.data.table import CodedTable
 
 BLANK = "(blank)"
+_BATCH_CELLS = 100_000
 
 
 class Line(NamedTuple):
@@ -31,6 +34,14 @@ class Line(NamedTuple):
     share: float
     overall: float
     lift: float
+
+
+class Batch(NamedTuple):
+    """Columns of one shape, so that a wide survey is analysed in a few array operations."""
+
+    places: Array  # [column]: where each is in ``Profiles.columns``.
+    answers: Array  # [column, cluster, level]: the counts on the scale.
+    is_ordered: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,37 +75,55 @@ class Profiles:
     def shares(self) -> Array:
         return self.sizes / self.sizes.sum()
 
+    @property
+    def is_weighted(self) -> bool:
+        return not np.allclose(self.sizes, self.rows)
+
+    @property
+    def total_effective(self) -> float:
+        return float(self.sizes.sum() ** 2 / ratio(self.sizes**2, self.effective).sum())
+
+    @cached_property
+    def starts(self) -> Array:
+        """Each column's first digit, and then the number of digits."""
+        return starts_of([column.n_digits for column in self.columns])
+
+    def counts_of(self, place: int) -> Array:
+        """One column's ``counts[cluster, digit]``."""
+        return self.counts[:, self.starts[place] : self.starts[place + 1]]
+
+    def batches(self) -> Iterator[Batch]:
+        """Of the columns that have two levels or more."""
+        shapes = defaultdict(list)
+        for place, column in enumerate(self.columns):
+            if len(column.levels) > 1:
+                shapes[len(column.levels), column.kind != "nominal"].append(place)
+        for (n_levels, is_ordered), places in shapes.items():
+            step = max(1, _BATCH_CELLS // (n_levels * len(self.sizes)))
+            for first in range(0, len(places), step):
+                chosen = np.array(places[first : first + step])
+                digits = self.starts[chosen, None] + np.arange(n_levels)
+                yield Batch(chosen, self.counts[:, digits].swapaxes(0, 1), is_ordered)
+
     def by_column(self) -> Iterator[tuple[Column, Array]]:
         """Each column with its ``counts[cluster, digit]``."""
-        starts = starts_of([column.n_digits for column in self.columns])
-        return zip(self.columns, np.split(self.counts, starts[1:-1], axis=1), strict=False)
+        return ((column, self.counts_of(place)) for place, column in enumerate(self.columns))
 
     def lines(self) -> Iterator[Line]:
-        titles, tables = self.titles, []
-        for column, counts in self.by_column():
-            answers = [*column.answers, *map(str, column.missing), BLANK]
-            statuses = (
-                ["answer"] * len(column.levels) + ["off-scale"] * len(column.missing) + ["blank"]
-            )
-            share, overall = (
-                answer_shares(column, counts),
-                answer_shares(column, counts.sum(axis=0)),
-            )
-            lift = np.divide(share, overall, out=np.zeros_like(share), where=overall > 0)
-            figures = np.stack(np.broadcast_arrays(counts, share, overall, lift), axis=-1)
-            tables.append((column, answers, statuses, np.flatnonzero(overall), figures))
-        for cluster, title in enumerate(titles):
-            for column, answers, statuses, given, figures in tables:
-                for digit in given:
-                    place = (
-                        cluster,
-                        title,
-                        column.name,
-                        answers[digit],
-                        statuses[digit],
-                        column.role,
-                    )
-                    yield Line(*place, *figures[cluster, digit].tolist())
+        """By cluster, then column. Answers that nobody gave have no line."""
+        totals = self.counts.sum(axis=0)
+        given = np.flatnonzero(totals)
+        digits = [
+            (column.name, answer, status, column.role)
+            for column in self.columns
+            for answer, status in digits_of(column)
+        ]
+        overall = self.shares_of(totals)[given]
+        for cluster, (title, counts) in enumerate(zip(self.titles, self.counts, strict=True)):
+            shares = self.shares_of(counts)[given]
+            figures = np.column_stack([counts[given], shares, overall, shares / overall])
+            for digit, values in zip(given.tolist(), figures.tolist(), strict=True):
+                yield Line(cluster, title, *digits[digit], *values)
 
     def table(self) -> pa.Table:
         lines = list(self.lines())
@@ -102,13 +131,32 @@ class Profiles:
             {name: [line[at] for line in lines] for at, name in enumerate(Line._fields)}
         )
 
+    @cached_property
+    def on_scale(self) -> Array:
+        """[digit]: whether it is a level, rather than an off-scale answer or a blank."""
+        ends = self.starts[:-1] + [len(column.levels) for column in self.columns]
+        return np.arange(self.starts[-1]) < ends.repeat(np.diff(self.starts))
 
-def answer_shares(column: Column, counts: Array) -> Array:
-    """Along the last axis, as ``Line`` defines them."""
-    on_scale = np.arange(column.n_digits) < len(column.levels)
-    answered = counts[..., on_scale].sum(axis=-1, keepdims=True)
-    base = np.where(on_scale, answered, counts.sum(axis=-1, keepdims=True))
-    return np.divide(counts, base, out=np.zeros_like(counts), where=base > 0)
+    def shares_of(self, counts: Array) -> Array:
+        """Of all digits, as ``Line`` defines them."""
+        firsts, widths = self.starts[:-1], np.diff(self.starts)
+        answered = np.add.reduceat(counts * self.on_scale, firsts).repeat(widths)
+        everyone = np.add.reduceat(counts, firsts).repeat(widths)
+        return ratio(counts, np.where(self.on_scale, answered, everyone))
+
+
+def digits_of(column: Column) -> list[tuple[str, str]]:
+    """Each digit's answer and status."""
+    return [
+        *((answer, "answer") for answer in column.answers),
+        *((str(code), "off-scale") for code in column.missing),
+        (BLANK, "blank"),
+    ]
+
+
+def ratio(part: Array, whole: Array) -> Array:
+    """0 where the whole is."""
+    return part / np.where(whole > 0, whole, np.inf)
 
 
 def _count(table: CodedTable, labels: Array, n_clusters: int, unit: float) -> tuple[Array, ...]:

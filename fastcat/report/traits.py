@@ -1,0 +1,91 @@
+"""What sets each segment apart: answers that are common in it and much rarer outside it."""
+
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.schema import Column
+from fastcat.report.profiles import Batch, Profiles, ratio
+from fastcat.report.wording import run_of
+
+_COMMON = 0.25  # The least share of a segment that can stand for it.
+_GAP = 0.1  # The least lead over everyone else,
+_STANDARD_ERRORS = 1.96  # which must also be more than chance would bring.
+_MOST_STEPS = 24  # On a longer scale, runs start and stop at this many even steps.
+
+
+class Trait(NamedTuple):
+    """Shares are of those who answered on the scale."""
+
+    column: Column
+    answer: str
+    share: float
+    overall: float
+    answered: float  # The part of the segment that did.
+
+
+def find_traits(
+    profiles: Profiles, n_segments: int, n_forming: int, n_describing: int
+) -> list[list[Trait]]:
+    """For the first segments: their best traits from each role of column, one per column."""
+    columns, n_segments = profiles.columns, min(n_segments, len(profiles.sizes))
+    found = np.zeros((n_segments, len(columns), 6))
+    for batch in profiles.batches():
+        found[:, batch.places] = _best_runs(profiles, batch, n_segments).swapaxes(0, 1)
+
+    def best(runs: Array, role: str, most: int) -> list[Trait]:
+        ranked = np.argsort(-runs[:, 0], kind="stable")[: np.count_nonzero(runs[:, 0])].tolist()
+        eligible = (at for at in ranked if columns[at].role == role and not is_repeat(columns[at]))
+        return [_trait(columns[at], *runs[at, 1:].tolist()) for at in islice(eligible, most)]
+
+    return [
+        best(runs, "cluster", n_forming) + best(runs, "describe", n_describing) for runs in found
+    ]
+
+
+def is_repeat(column: Column) -> bool:
+    """Whether it was found to be a recode of another column."""
+    return column.role == "describe" and column.note.startswith("repeats ")
+
+
+def _trait(column: Column, start: float, stop: float, *shares: float) -> Trait:
+    return Trait(column, run_of(column, int(start), int(stop)), *shares)
+
+
+def _best_runs(profiles: Profiles, batch: Batch, n_segments: int) -> Array:
+    """[column, cluster]: the best run's score (0 if none will do), start, stop and shares."""
+    starts, stops = _runs(batch.answers.shape[-1], batch.is_ordered)
+
+    def tally(counts: Array) -> tuple[Array, Array]:
+        below = np.insert(counts.cumsum(axis=-1), 0, 0, axis=-1)
+        return below[..., stops] - below[..., starts], below[..., -1:]
+
+    inside, base = tally(batch.answers[:, :n_segments])
+    total, total_base = tally(batch.answers.sum(axis=1, keepdims=True))
+    share, overall = ratio(inside, base), ratio(total, total_base)
+    others = total_base - base
+    gap = share - ratio(total - inside, others)
+
+    sizes = profiles.sizes[:n_segments, None]
+    efficiency = ratio(profiles.effective[:n_segments, None], sizes)
+    precision = efficiency * ratio(base * others, total_base)
+    is_clear = gap**2 * precision > _STANDARD_ERRORS**2 * overall * (1 - overall)
+    is_trait = (share >= _COMMON) & (gap >= _GAP) & is_clear
+    # Share times log lift favours neither a rare oddity nor what nearly everyone says.
+    score = ratio(inside, sizes) * np.log(np.where(is_trait, ratio(share, overall), 1))
+
+    best = score.argmax(axis=-1, keepdims=True)
+    figures = np.broadcast_arrays(score, starts, stops, share, overall, ratio(base, sizes))
+    return np.concatenate([np.take_along_axis(x, best, axis=-1) for x in figures], axis=-1)
+
+
+def _runs(n_levels: int, is_ordered: bool) -> tuple[Array, Array]:
+    """The starts and stops of the sets of levels to try, shortest first."""
+    if not is_ordered:
+        return np.arange(n_levels), np.arange(1, n_levels + 1)
+    edges = np.linspace(0, n_levels, min(n_levels, _MOST_STEPS) + 1).round().astype(int)
+    starts, stops = edges[np.array(np.triu_indices(len(edges), 1))]
+    order = np.argsort(stops - starts, kind="stable")[:-1]
+    return starts[order], stops[order]

@@ -1,0 +1,72 @@
+"""How questions, answers and figures are put to a reader."""
+
+import re
+from collections.abc import Sequence
+
+from fastcat.data.schema import Column
+
+# Terminal controls, line breaks, and the marks that reverse the direction of what follows.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
+
+
+def plain(text: str, limit: int = 200) -> str:
+    """One line of at most ``limit`` characters, none of them a control character.
+
+    The middle is cut, because the items of a grid differ only in how they end.
+    """
+    text = _CONTROLS.sub(" ", text).strip()
+    if len(text) <= limit:
+        return text
+    head = limit // 3
+    return f"{text[:head].rstrip()}...{text[head + 3 - limit :].lstrip()}"
+
+
+def question_of(column: Column) -> str:
+    return column.question or column.name
+
+
+def run_of(column: Column, start: int, stop: int) -> str:
+    """The levels from ``start`` up to ``stop``, which are not all of them."""
+    answers = column.answers
+    first, last = answers[start], answers[stop - 1]
+    is_bottom, is_top = start == 0, stop == len(answers)
+    if column.kind == "numeric":
+        low, high = first.partition(" to ")[0], last.rpartition(" to ")[2]
+        if low == high:
+            return low
+        return f"{low} or more" if is_top else f"up to {high}" if is_bottom else f"{low} to {high}"
+    if stop - start == 1:
+        return first
+    is_pair = stop - start == 2
+    if not is_pair and is_top and _is_band(first, last):
+        return f"{first} or above"
+    if not is_pair and is_bottom and _is_band(last, first):
+        return f"{last} or below"
+    if re.search(" (or|to) ", f"{first}|{last}"):
+        first, last = f'"{first}"', f'"{last}"'
+    return f"{first} {'or' if is_pair else 'to'} {last}"
+
+
+def percent(share: float) -> str:
+    """Only none is 0%, and only all is 100%."""
+    if 0 < share <= 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(texts: Sequence[str], most: int = 4) -> str:
+    """As in "a, b and c", or "a, b and 7 more"."""
+    shown = [plain(text, 60) for text in texts[:most]]
+    if len(texts) > most:
+        shown.append(f"{len(texts) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def _is_band(inner: str, outer: str) -> bool:
+    """Whether these are amounts such as "65-69" and "80+", rather than words or rating points."""
+    is_point = outer.lstrip("-").isdigit()
+    return not is_point and all(re.search(r"\d", answer) for answer in (inner, outer))
