@@ -50,7 +50,7 @@ def _connect(
 ) -> int:
     tests = 0
     for task in range(len(tasks)):
-        height = _push(stack, np.int64(0), tasks[task, 0], tasks[task, 1])
+        stack[0, 0], stack[0, 1], height = tasks[task, 0], tasks[task, 1], 1
         while height:
             height -= 1
             node, other = stack[height, 0], stack[height, 1]

@@ -26,7 +26,7 @@ def _link_if_root(_typing: Any, parent: Any, member: Any, target: Any) -> Any:
 
 
 @inline
-def find(parent: np.ndarray, member: int) -> int:
+def find(parent: np.ndarray, member: int) -> Any:
     """The member's root. The path to it is split, and the member left pointing at it."""
     first = below = np.uint32(member)  # Unsigned indices spare Numba's test for negative ones.
     root = np.uint32(parent[below])

@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import KW_ONLY
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy import ndarray as Array
@@ -26,7 +26,7 @@ from fastcat.methods.model_file import expect_shape
 from fastcat_kernels.disjoint_sets import number_by_first_row
 from fastcat_kernels.traversal import label_reachable
 
-_SWALLOWED = 0.9
+_NEARLY_ALL = 0.9
 
 
 @parameters
@@ -85,16 +85,21 @@ class DualNeighbors(Clusterer):
         self._check_fitted()
         return 1
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "DualNeighbors":
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         super().fit(X, y, sample_weight)
-        if self.largest_share_ > _SWALLOWED:
-            warnings.warn(
-                f"One cluster holds {self.largest_share_:.1%} of the data at eps={self.eps_:.3g} "
-                f"and max_mismatches={self.max_mismatches}. Lower them or, if the groups touch, as "
-                "they do in most surveys, use a method that takes a number of clusters.",
-                FastcatWarning,
-                stacklevel=2,
-            )
+        if self.largest_share_ > _NEARLY_ALL:
+            finding, remedy = f"One cluster holds {self.largest_share_:.1%} of the data", "Lower"
+        elif self.n_clusters_ > _NEARLY_ALL * self._features.n_rows:
+            finding, remedy = "Nearly every row is a cluster of its own", "Raise"
+        else:
+            return self
+        warnings.warn(
+            f"{finding} at eps={self.eps_:.3g} and max_mismatches={self.max_mismatches}. {remedy} "
+            "them or, if the groups touch, as they do in most surveys, use a method that takes a "
+            "number of clusters.",
+            FastcatWarning,
+            stacklevel=2,
+        )
         return self
 
     def _reading(self, source: Source) -> Reading:

@@ -27,7 +27,7 @@ class Points:
     def of(cls, block: Block, space: OrderedSpace) -> "Points":
         nominal = np.flatnonzero(~block.features.is_ordinal)
         codes = np.empty((len(nominal), block.n_rows), np.uint16)
-        for row, column in zip(codes, nominal, strict=True):
+        for row, column in zip(codes, nominal.tolist(), strict=True):
             row[:] = np.maximum(
                 block.column_levels(column) - block.features.starts[column] + 1, BLANK
             )

@@ -31,8 +31,11 @@ def estimate_eps(
     # Noise that is sparse in the sample can connect everything in the full data.
     for halvings in range(_HALVINGS + 1):
         finer = partition(eps / 2**halvings) if halvings else components
-        if (np.bincount(finer) >= _big(len(points))).sum() >= clusters:
+        found = (np.bincount(finer) >= _big(len(points))).sum()
+        if found >= clusters:
             return eps / 2**halvings, finer
+        if not found:  # A smaller eps only splits further.
+            break
     warnings.warn(
         f"A sample of {len(sample):,} rows has {clusters} clusters at eps={eps:.3g}, but no eps "
         "tried keeps them apart in all rows; set eps yourself.",

@@ -21,7 +21,7 @@ EXAMPLE = pd.DataFrame(
     }
 )
 KINDS = {"x1": "numeric", "x2": "numeric", "c1": "nominal", "c2": "nominal"}
-swallowed_is_expected = pytest.mark.filterwarnings("ignore:One cluster holds")
+pytestmark = pytest.mark.filterwarnings("ignore:One cluster holds", "ignore:Nearly every row")
 
 
 def mixed(rows=600):
@@ -69,7 +69,6 @@ def test_neighbor_graph_skips_incomplete_rows():
     np.testing.assert_array_equal(model.neighbor_graph(gapped).toarray(), graph)
 
 
-@swallowed_is_expected
 @pytest.mark.parametrize("seed", range(25))
 def test_fit_equals_the_definition(seed):
     values, codes, eps, t = naive.random_case(seed, most_rows=300)
@@ -89,7 +88,6 @@ def test_fit_equals_the_definition(seed):
     np.testing.assert_array_equal(model.predict(X), model.labels_)
 
 
-@swallowed_is_expected
 def test_eps_of_the_worked_example():
     assert DualNeighbors(None, 1, schema=KINDS).fit(EXAMPLE).eps_ == pytest.approx(0.860233, 1e-6)
     model = DualNeighbors(None, 1, scale=None, schema=KINDS).fit(EXAMPLE[:6])
@@ -137,7 +135,6 @@ def test_ordinal_columns_use_declared_ranks_and_column_weights_act_on_squares():
 
 @pytest.mark.parametrize("eps", [None, 0.02, np.inf])
 @pytest.mark.parametrize("columns", [["x", "rating", "a", "b", "c"], ["x"], ["a", "b", "c"]])
-@swallowed_is_expected
 def test_a_saved_model_predicts_the_same(eps, columns, tmp_path):
     frame = mixed()[columns]
     model = DualNeighbors(eps, 1, min_size=3).fit(frame)
@@ -159,9 +156,10 @@ def test_a_model_whose_arrays_disagree_is_refused(name, tmp_path):
         fastcat.load(path)
 
 
-def test_one_giant_component_is_reported():
-    with pytest.warns(FastcatWarning, match="One cluster holds 100.0%"):
-        DualNeighbors(0.5).fit(np.random.default_rng(0).random((200, 2)))
+@pytest.mark.parametrize(("eps", "message"), [(0.5, "holds 100.0%"), (0.001, "of its own")])
+def test_a_useless_partition_is_reported(eps, message):
+    with pytest.warns(FastcatWarning, match=message):
+        DualNeighbors(eps).fit(np.random.default_rng(0).random((200, 2)))
 
 
 @pytest.mark.parametrize(
@@ -199,7 +197,6 @@ def test_progress_rises_while_joining(monkeypatch):
 @pytest.mark.parametrize(
     ("name", "eps", "clusters"), [("iris", 0.272, 2), ("glass", 0.313, 20), ("wine", 0.646, 6)]
 )
-@swallowed_is_expected
 def test_estimates_on_public_data(name, eps, clusters, shared):
     label = json.loads((shared / "uci" / f"{name}.json").read_text())["label"]
     model = DualNeighbors().fit(pd.read_csv(shared / "uci" / f"{name}.csv").drop(columns=label))
