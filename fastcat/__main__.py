@@ -1,0 +1,3 @@
+from fastcat.cli import main
+
+main()

@@ -1,0 +1,54 @@
+"""``fastcat name``"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from fastcat.cli.console import say
+from fastcat.errors import InputError
+
+
+def name(
+    results: Annotated[Path, Argument(metavar="DIR", help="The folder of 'fastcat cluster'.")],
+    names: Annotated[
+        list[str], Argument(metavar="NUMBER=NAME...", help='Such as 0="Young smokers".')
+    ],
+) -> None:
+    """Name segments, and rewrite the results with the names.
+
+    An empty name, as in 0=, takes a name away.
+    """
+    from fastcat.cli import folder
+    from fastcat.cli.label_files import read_labels, write_labels
+    from fastcat.cli.labels import with_names
+    from fastcat.loading import load
+
+    results = results.parent if results.name == folder.MODEL and results.is_file() else results
+    model = load(results / folder.MODEL).name_segments(_by_number(names))
+    labels = [file for file in folder.LABELS if (results / file).exists()]
+    has_workbook = (results / folder.WORKBOOK).exists()
+    outputs = [*labels, *folder.DESCRIPTIONS, *[folder.WORKBOOK] * has_workbook]
+    folder.check_targets([results / file for file in outputs], inputs=[])
+    with folder.writing(results) as stage:
+        for path in (results / file for file in labels):
+            tables = (with_names(table, model) for table in read_labels(path))
+            write_labels(tables, stage(path), model.names_)
+        folder.write_descriptions(model, results, stage, has_workbook)
+    segments = enumerate(zip(model.profiles.shares, model.names_, strict=True))
+    say(
+        "\n".join(f"{number:>3}  {share:>6.1%}  {title}" for number, (share, title) in segments),
+        f"Rewrote in {results}: {', '.join(outputs)}",
+    )
+
+
+def _by_number(entries: list[str]) -> dict[int, str]:
+    names = {}
+    for entry in entries:
+        number, equals, text = entry.partition("=")
+        if not (equals and number.strip().isdecimal()):
+            raise InputError(f'Give each name as NUMBER="NAME", with the quotes; not {entry!r}.')
+        if int(number) in names:
+            raise InputError(f"Segment {int(number)} is named twice.")
+        names[int(number)] = text.encode(errors="replace").decode()
+    return names

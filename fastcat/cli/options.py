@@ -1,0 +1,44 @@
+"""The arguments and options that several jobs share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from fastcat.methods import METHODS
+
+DEFAULT_METHOD = "latent-class"
+
+Files = Annotated[
+    list[str],
+    Argument(metavar="FILE...", help="CSV, Parquet, Excel, SPSS or Stata files, folders or globs."),
+]
+Folder = Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder for the results.")]
+Method = Annotated[str, Option(metavar="NAME", help=f"One of: {', '.join(METHODS)}.")]
+Metric = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The distance between answers, for methods that take one."),
+]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="A parameter of the method. May be repeated."),
+]
+SchemaFile = Annotated[
+    Path | None, Option(metavar="TOML", help="What the columns are; see 'fastcat schema'.")
+]
+Weight = Annotated[str | None, Option(metavar="COLUMN", help="The column of survey weights.")]
+Id = Annotated[
+    str | None, Option("--id", metavar="COLUMN", help="A column to copy to the labels, as written.")
+]
+Columns = Annotated[
+    list[str] | None,
+    Option(metavar="A,B,...", help="Use only these columns. Takes patterns such as 'q1_*'."),
+]
+Exclude = Annotated[
+    list[str] | None, Option(metavar="A,B,...", help="Leave these columns out. May be repeated.")
+]
+Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same segments.")]
+Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Threads.  [default: all cores]")]
+Force = Annotated[
+    bool, Option("--force", help="Replace named segments, or files that fastcat did not write.")
+]

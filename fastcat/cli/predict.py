@@ -1,0 +1,47 @@
+"""``fastcat predict``"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from fastcat.cli import options
+from fastcat.cli.console import counted, progress_bar, say
+from fastcat.errors import InputError
+
+
+def predict(
+    model_path: Annotated[
+        Path, Argument(metavar="MODEL", help="The model.json of 'fastcat cluster', or its folder.")
+    ],
+    files: options.Files,
+    out: Annotated[
+        Path, Option("--out", "-o", metavar="FILE", help="The labels: .csv, .parquet or .sav.")
+    ],
+    weight: options.Weight = None,
+    id: options.Id = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Put new rows into a model's segments.
+
+    The fit's weight and id columns are used again where the files have them.
+    """
+    from fastcat.cli import folder
+    from fastcat.cli.label_files import SUFFIXES, write_labels
+    from fastcat.cli.settings import limit_readers
+    from fastcat.cli.wave import Wave, open_wave
+    from fastcat.loading import load
+    from fastcat_kernels import threads
+
+    if out.suffix.lower() not in SUFFIXES:
+        raise InputError(f"-o must end in one of {', '.join(SUFFIXES)}; not {out.name!r}.")
+    limit_readers(jobs)
+    model_path = model_path / folder.MODEL if model_path.is_dir() else model_path
+    model = load(model_path)
+    source = open_wave(files, model, weight, id)
+    folder.check_targets([out], [*source.paths, model_path])
+    wave = Wave(model, source)
+    with progress_bar(), threads.limit(jobs), folder.writing(out) as stage:
+        write_labels(wave.labels(), stage(out), model.names_)
+    wave.warn()
+    say(wave.describe(), f"Wrote {counted(wave.n_rows, 'label')} to {out}")

@@ -1,0 +1,28 @@
+"""``fastcat schema``"""
+
+import typer
+
+from fastcat.cli import options
+from fastcat.cli.console import progress_bar
+
+
+def schema(
+    files: options.Files,
+    method: options.Method = options.DEFAULT_METHOD,
+    schema: options.SchemaFile = None,
+    weight: options.Weight = None,
+    id: options.Id = None,
+    columns: options.Columns = None,
+    exclude: options.Exclude = None,
+) -> None:
+    """Print what each column is taken to be, as TOML to edit and pass as --schema."""
+    from fastcat.data.declarations import to_toml
+    from fastcat.data.file_source import FileSource
+    from fastcat.data.survey import infer_schema
+    from fastcat.methods import method_class
+
+    model = method_class(method)()
+    source = FileSource(files, weight=weight, id=id, columns=columns, exclude=exclude or ())
+    with progress_bar():
+        inferred, _ = infer_schema(source, schema, model.reading(source))
+    typer.echo(to_toml(inferred).encode(), nl=False)  # TOML is UTF-8, whatever the terminal is.

@@ -1,0 +1,67 @@
+"""From the options to an estimator."""
+
+import ast
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from fastcat.engine.search import MAX_CLUSTERS
+from fastcat.errors import InputError
+from fastcat.methods import METHODS, method_class
+from fastcat.methods.base import Clusterer
+
+_WORDS = {"none": None, "true": True, "false": False}
+_OWN_OPTIONS = {"n_clusters": "-k", "schema": "--schema", "random_state": "--seed"}
+
+
+def make_estimator(
+    method: str, metric: str | None = None, settings: Sequence[str] = (), **common: Any
+) -> Clusterer:
+    model = method_class(method)(**common)
+    if metric is not None:
+        if "metric" not in model.get_params():
+            others = [name for name in METHODS if hasattr(method_class(name), "metric")]
+            raise InputError(f"{method} takes no --metric. These do: {', '.join(others)}.")
+        model.set_params(metric=metric)
+    return model.set_params(**dict(map(_parameter, settings)))
+
+
+def numbers_of_segments(text: str | None, model: Clusterer) -> Sequence[int]:
+    """From ``6``, ``2..10`` or ``3,5,8``; none for a method that finds the number itself."""
+    if "n_clusters" not in model.get_params():
+        if text is not None:
+            raise InputError("This method finds the number of segments itself: leave out -k.")
+        return []
+    ks: Sequence[int] = []
+    if span := re.fullmatch(r"(\d{1,9})(?:\.\.|-)(\d{1,9})", text or ""):
+        ks = range(int(span[1]), int(span[2]) + 1)
+    elif re.fullmatch(r"\d{1,9}(,\d{1,9})*", text or ""):
+        ks = sorted(set(map(int, str(text).split(","))))
+    if not ks or ks[0] < 1:
+        raise InputError("Give the number of segments, as in -k 6, or a range, as in -k 2..10.")
+    if ks[-1] > MAX_CLUSTERS:
+        raise InputError(f"-k can be at most {MAX_CLUSTERS:,}.")
+    return ks
+
+
+def limit_readers(jobs: int | None) -> None:
+    """Arrow has threads of its own."""
+    if jobs:
+        pa.set_cpu_count(min(jobs, pa.cpu_count()))
+
+
+def _parameter(setting: str) -> tuple[str, Any]:
+    name, equals, text = (part.strip() for part in setting.partition("="))
+    name = name.replace("-", "_")
+    if not (name and equals):
+        raise InputError(f"--set takes NAME=VALUE, as in --set n_init=20; not {setting!r}.")
+    if name in _OWN_OPTIONS:
+        raise InputError(f"Give {name} with {_OWN_OPTIONS[name]}, not with --set.")
+    if text == "inf":
+        return name, float(text)
+    try:
+        return name, ast.literal_eval(text)
+    except (ValueError, TypeError, SyntaxError):
+        return name, _WORDS.get(text.lower(), text)

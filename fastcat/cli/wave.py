@@ -1,0 +1,83 @@
+"""New rows for a saved model: their labels, and how the segments' shares moved."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from fastcat import progress
+from fastcat.cli.console import counted, note
+from fastcat.cli.labels import Labeller
+from fastcat.data.file_source import THE_ID, THE_WEIGHT, FileSource
+from fastcat.errors import InputError
+from fastcat.methods.base import Clusterer
+from fastcat.methods.scoring import describe_unseen
+
+_MOST_LINES = 30
+
+
+def open_wave(
+    files: Sequence[str], model: Clusterer, weight: str | None, id: str | None
+) -> FileSource:
+    """With the fit's weight and id columns, unless others are given or a file lacks them."""
+    source = FileSource(files, weight=weight, id=id)
+    source.weight = source.weight or _reserved(model, THE_WEIGHT, source)
+    source.id = source.id or _reserved(model, THE_ID, source)
+    return source
+
+
+class Wave:
+    def __init__(self, model: Clusterer, source: FileSource) -> None:
+        self.model, self.source, self.scorer = model, source, model.scorer(source)
+        self.n_rows = 0
+        # Unlabelled rows come first, and those of clusters too small for a profile last.
+        self._rows = np.zeros(len(model.names_) + 2, np.int64)
+        self._sizes = np.zeros(len(self._rows))
+
+    def labels(self) -> Iterator[pa.Table]:
+        labeller, n_bins = Labeller(self.model, self.source), len(self._rows)
+        for batch, origin in self.source.read(self.scorer.coding.sources):
+            progress.report(f"Labelled {self.n_rows:,} rows")
+            labels, confidence = self.scorer(replace(batch, weights=None))
+            bins = np.minimum(labels + 1, n_bins - 1)
+            self._rows += np.bincount(bins, minlength=n_bins)
+            self._sizes += np.bincount(bins, batch.weights, n_bins)
+            self.n_rows += batch.n_rows
+            yield labeller.table(origin, labels, confidence)
+        if self.n_rows and self._rows[0] == self.n_rows and self.scorer.unseen:
+            example = describe_unseen(self.scorer.unseen)[0]
+            raise InputError(f"No row has answers that the model knows. For example, {example}")
+
+    def warn(self) -> None:
+        if lines := describe_unseen(self.scorer.unseen):
+            note("Warning: Answers not seen in the fit were skipped.")
+            note("\n".join(f"  {line}" for line in _abridged(lines, "column")))
+
+    def describe(self) -> str:
+        names, before = self.model.names_, self.model.profiles.shares
+        after = self._sizes[1:-1] / (self._sizes[1:-1].sum() or 1)
+        width = max(map(len, names), default=0)
+        rows = [
+            f"{name:<{width}}  {n:>11,}  {old:>7.1%}  {new:>7.1%}  {100 * (new - old):>+7.1f}"
+            for name, n, old, new in zip(names, self._rows[1:-1], before, after, strict=True)
+        ]
+        lines = [f"{'':<{width}}  {'Rows':>11}  {'Fit':>7}  {'Now':>7}  {'Points':>7}"]
+        lines += _abridged(rows, "segment")
+        if self.source.weight:
+            lines.append(f"Shares are weighted by {self.source.weight}.")
+        elif _reserved(self.model, THE_WEIGHT):
+            lines.append("The fit's shares are weighted and the new ones are not: pass --weight.")
+        if self._rows[0]:
+            lines.append(f"No segment (-1): {counted(int(self._rows[0]), 'row')}.")
+        return "\n".join(lines)
+
+
+def _reserved(model: Clusterer, reason: str, source: FileSource | None = None) -> str | None:
+    names = (column.name for column in model.schema_.values() if column.note == reason)
+    return next((name for name in names if source is None or source.all_have(name)), None)
+
+
+def _abridged(lines: list[str], noun: str) -> list[str]:
+    n_more = len(lines) - _MOST_LINES
+    return [*lines[:_MOST_LINES], f"and {counted(n_more, f'more {noun}')}"] if n_more > 0 else lines
