@@ -68,7 +68,7 @@ class Block:
         return Block(self.table.take(rows), self.features, self.unit)
 
     def _silent(self, numbers: Array) -> Array:
-        """Rows without any answer. Empty tick boxes are answers only where nothing else is asked."""
+        """Rows without answers. Empty tick boxes are answers only where nothing else is asked."""
         columns, packing = self.table.columns, self.table.packing
         asks_more = len(numbers) or not all(columns[at].tick_box for at in self._levels)
         silent = np.ones(self.n_rows, bool)

@@ -1,4 +1,4 @@
-"""What the user says about columns, as a mapping or as TOML. Whatever is left unsaid is inferred."""
+"""What the user says about columns, as a mapping or as TOML. What is left unsaid is inferred."""
 
 import json
 import math

@@ -97,8 +97,8 @@ def _as_matrix(data: Any) -> Array:
     matrix = np.array(data, object) if isinstance(data, list | tuple) else np.asarray(data)
     if matrix.ndim != 2:
         raise InputError(
-            f"Expected a 2D array with rows of equal length, got {matrix.ndim}D. Reshape your data: "
-            "array.reshape(-1, 1) for one column, array.reshape(1, -1) for one row."
+            f"Expected a 2D array with rows of equal length, got {matrix.ndim}D. Reshape your "
+            "data: array.reshape(-1, 1) for one column, array.reshape(1, -1) for one row."
         )
     if matrix.dtype.kind == "c":
         raise InputError("Complex data not supported.")

@@ -45,6 +45,7 @@ class Source(ABC):
 
     names: list[str]
     has_names = True
+    is_distributed = False
     reserved: dict[str, str]  # Columns that are never features, each with the reason.
 
     @abstractmethod

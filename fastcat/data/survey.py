@@ -1,6 +1,7 @@
 """From a source to a coded survey: census, schema, coding, features."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -19,8 +20,9 @@ from fastcat.data.parts import Parts
 from fastcat.data.recodes import find_recodes
 from fastcat.data.schema import Column, Schema
 from fastcat.data.source import Coding, FrameSource, Source
-from fastcat.data.table import CodedTable
+from fastcat.data.table import CodedTable, stack
 from fastcat.errors import InputError
+from fastcat_kernels import sampling
 
 MAX_COLUMNS = 20_000
 
@@ -53,11 +55,9 @@ class Survey:
         scale = 2.0 ** (62 - census.n_rows.bit_length()) / (census.heaviest or 1)
         coding = Coding(self.columns, tuple(numeric) if reading.keeps_numbers else (), scale)
         self.tables: Parts[CodedTable] = source.code(coding, census)
-        counts = self.tables.total(_count_digits)
-        self.n_weighted = int(counts[-1])  # Rows whose weight is not zero.
-        self.unit = counts[-2] / self.n_weighted  # The fixed-point weight of an average row.
-        self.totals = counts[:-2] / self.unit  # [digit], for all columns in turn.
+        self._weigh()
         self.memo: dict[Any, Any] = {}  # Pair tables, distances and samples already made.
+        self.whole = self  # The survey that this one is a sample of.
 
     @cached_property
     def features(self) -> Features:
@@ -84,6 +84,38 @@ class Survey:
     @cached_property
     def blocks(self) -> Parts[Block]:
         return self.tables.apply(Block, self.features, self.unit)
+
+    def draw(self, n_rows: int, seed: int) -> tuple[CodedTable, Array]:
+        """About ``n_rows`` rows drawn by weight, which then weigh 1, and each one's place in the
+        draw: those below a smaller number are the draw of that size."""
+        per_row = 1 / (self.n_weighted * self.unit)
+        tables, lucks = zip(*self.tables.gather(_draw, seed, n_rows * per_row), strict=True)
+        return stack(list(tables)), np.concatenate(lucks) / per_row
+
+    def sample(self, n_rows: int, seed: int) -> "Survey":
+        """A draw, in memory, with this survey's schema, features and learned distances."""
+        return self._of_table(self.draw(n_rows, seed)[0])
+
+    def subset(self, rows: Array) -> "Survey":
+        """The same for the given rows, with their weights."""
+        return self._of_table(self.tables.only().take(rows))
+
+    def collect(self, results: Parts[Array]) -> Any:
+        """A result per row, in the form that suits the source."""
+        return self.source.collect(results) if self.whole is self else results.only()
+
+    def _of_table(self, table: CodedTable) -> "Survey":
+        part = copy(self)
+        part.features, part.tables, part.n_rows = self.features, Parts([table]), table.n_rows
+        vars(part).pop("blocks", None)
+        part._weigh()
+        return part
+
+    def _weigh(self) -> None:
+        counts = self.tables.total(_count_digits)
+        self.n_weighted = int(counts[-1])  # Rows whose weight is not zero.
+        self.unit = counts[-2] / self.n_weighted  # The fixed-point weight of an average row.
+        self.totals = counts[:-2] / self.unit  # [digit], for all columns in turn.
 
 
 def as_source(data: Any, weights: Any = None) -> Source:
@@ -148,6 +180,11 @@ def _declarations(
             raise InputError(f"The weight of column {name!r} must be 0 or more, not {weight!r}.")
         declared[name] = replace(declared[name], weight=float(weight))
     return declared
+
+
+def _draw(table: CodedTable, seed: int, rate: float) -> tuple[CodedTable, Array]:
+    rows, luck = sampling.draw(seed, table.first_row, table.n_rows, table.weights, rate)
+    return table.take(rows).unweighted(), luck
 
 
 def _count_digits(table: CodedTable) -> Array:

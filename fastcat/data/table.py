@@ -58,8 +58,11 @@ class CodedTable:
             first_row=0,
         )
 
+    def unweighted(self) -> "CodedTable":
+        return replace(self, weights=NO_WEIGHTS)
+
     def count(self, labels: Array | None = None, n_clusters: int = 1) -> Array:
-        """Fixed-point ``counts[cluster, digit]`` of all columns in turn, then the cluster's size."""
+        """Fixed-point ``counts[cluster, digit]``: all columns in turn, then the size."""
         layout = self.packing.every_digit()
 
         def count_span(span: tuple[int, int]) -> Array:

@@ -54,7 +54,7 @@ def general(pairs: PairTables, function: PairFunction) -> LevelTables:
                 if term.shape != gaps.shape or not (np.isfinite(term) & (term >= 0)).all():
                     raise InputError(
                         f"For columns {features.names[r]!r} and {features.names[s]!r}, the metric "
-                        f"must return a {gaps.shape} array of finite distances that are not negative."
+                        f"must return a {gaps.shape} array of finite distances of 0 or more."
                     )
                 gaps += term
         tables.append(weights[r] * _complete(np.triu(gaps, 1), features.is_ordinal[r]))

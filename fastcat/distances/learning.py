@@ -30,7 +30,7 @@ def learn(survey: Survey, metric: Metric) -> LevelTables:
             f"metric must be a function or one of {', '.join(METRICS)}; not {metric!r}."
         )
     if ("tables", metric) not in survey.memo:
-        survey.memo["tables", metric] = _learn(pair_tables(survey), metric)
+        survey.memo["tables", metric] = _learn(pair_tables(survey.whole), metric)
     return survey.memo["tables", metric]
 
 

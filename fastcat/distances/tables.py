@@ -18,12 +18,21 @@ class LevelTables:
     A table of None stands for plain mismatch, which takes no memory however many levels there are.
     """
 
-    def __init__(self, features: Features, tables: Sequence[Array | None], power: int = 1) -> None:
-        self.features, self.tables, self.power = features, tables, power
+    def __init__(
+        self,
+        features: Features,
+        tables: Sequence[Array | None],
+        power: int = 1,
+        factor: float = 1.0,
+    ) -> None:
+        self.features, self.tables, self.power, self.factor = features, tables, power, factor
 
     @classmethod
     def mismatches(cls, features: Features) -> "LevelTables":
         return cls(features, [None] * len(features.columns))
+
+    def times(self, factor: float) -> "LevelTables":
+        return LevelTables(self.features, self.tables, self.power, self.factor * factor)
 
     def dense(self, column: int) -> Array:
         table = self.tables[column]
@@ -43,12 +52,12 @@ class LevelTables:
         """Each level's mean distance to answers given in these shares. Levels lie along axis -1."""
         flat, places = self._flat
         if not len(flat):
-            return 1.0 - shares
+            return self.factor * (1.0 - shares)
         rows = np.ascontiguousarray(shares).reshape(-1, shares.shape[-1])
         out, starts = np.empty_like(rows), self.features.starts
         spans = [slice(*span) for span in threads.spans(len(rows), 10**6 // len(flat) + 1, 16)]
         threads.run(lambda at: expected_distances(rows[at], starts, flat, places, out[at]), spans)
-        return out.reshape(shares.shape)
+        return self.factor * out.reshape(shares.shape)
 
     @cached_property
     def _flat(self) -> tuple[Array, Array]:

@@ -52,7 +52,7 @@ class Descent:
                 active, costs, tally = active[~ends], costs[~ends], tally[~ends]
                 objectives, prints = objectives[:, ~ends], prints[:, ~ends]
             if not is_whole.all():
-                tally = self.pool.refill(tally, costs, rule.nodes)
+                tally = self.pool.refill(tally, costs, rule.smoother)
             costs = rule.improve(rows, costs, tally)
         return [runs[run] for run in sorted(runs)]
 

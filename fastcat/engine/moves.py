@@ -30,7 +30,7 @@ def split_and_merge(pool: Pool, rule: Rule, costs: Costs, n_runs: int, random: G
     partitions = np.where(
         in_split & (distances[:, 1] < distances[:, 0]), dissolved[:, None], partitions
     )
-    return rule.restart(pool.tally(partitions, k, rule.nodes))
+    return rule.restart(pool.tally(partitions, k, rule.smoother))
 
 
 def _two_cheapest(pool: Pool, costs: Costs) -> tuple[Array, Array, Array]:

@@ -10,14 +10,13 @@ from numpy import ndarray as Array
 from fastcat.data.block import Block
 from fastcat.data.features import Features
 from fastcat.data.parts import Parts
-from fastcat.engine.state import Costs, Tally
+from fastcat.engine.state import Costs, Smoother, Tally
 from fastcat_kernels import costs as cost_kernels
 from fastcat_kernels import counting, threads
 from fastcat_kernels.costs import Prices
 from fastcat_kernels.hard_pass import hard_pass
 from fastcat_kernels.soft_pass import soft_pass
 
-Nodes = Sequence[Array]  # Per number, the points at which its distribution is wanted.
 Task = tuple[slice, tuple[int, int]]  # Some runs, over some rows.
 
 _TASK_WORK = 400_000  # Vector look-ups that are worth handing to another thread.
@@ -38,9 +37,9 @@ class Rows:
         totals = tally_labels(block, np.zeros((1, block.n_rows), np.int32), 1).counts[0, 0]
         return cls(Parts([block]), block.features, block.unit, totals / block.unit)
 
-    def assign(self, costs: Costs, nodes: Nodes = ()) -> tuple[Tally, Array]:
+    def assign(self, costs: Costs, smoother: Smoother | None = None) -> tuple[Tally, Array]:
         """Give each row to its cheapest cluster. Returns the tally and each run's total cost."""
-        tally = self.blocks.total(_assign, to_prices(costs, self.features), nodes) / self.unit
+        tally = self.blocks.total(_assign, to_prices(costs, self.features), smoother) / self.unit
         return tally, costs.total(tally, self.features)
 
     def share(self, costs: Costs) -> tuple[Tally, Array]:
@@ -121,7 +120,9 @@ def certainties(block: Block, prices: Prices) -> Array:
     return out
 
 
-def tally_labels(block: Block, labels: Array, n_clusters: int, nodes: Nodes = ()) -> Tally:
+def tally_labels(
+    block: Block, labels: Array, n_clusters: int, smoother: Smoother | None = None
+) -> Tally:
     """The fixed-point tally of given ``labels[run, row]``."""
 
     def work(task: Task) -> Tally:
@@ -132,15 +133,15 @@ def tally_labels(block: Block, labels: Array, n_clusters: int, nodes: Nodes = ()
             counting.count_labels(
                 block.rows.codes, block.layout, block.rows.weights, start, own, counts[run]
             )
-        return _with_numbers(counts, block, start, some, positions, nodes)
+        return _with_numbers(counts, block, start, some, positions, smoother)
 
-    positions, tasks = _positions(block, nodes), _tasks(block, len(labels), 1)
+    positions, tasks = _positions(block, smoother), _tasks(block, len(labels), 1)
     return _merge(tasks, threads.run(work, tasks), Tally.join)
 
 
-def _assign(block: Block, prices: Prices, nodes: Nodes) -> Tally:
+def _assign(block: Block, prices: Prices, smoother: Smoother | None) -> Tally:
     n_runs, n_clusters, n_levels = prices.table.shape
-    tasks, positions = _tasks(block, n_runs, n_clusters), _positions(block, nodes)
+    tasks, positions = _tasks(block, n_runs, n_clusters), _positions(block, smoother)
     # Any labels with their own counts will do as a base, whichever run left them.
     known = block.memo.pop("counted", None)
     if known is None or known[0] != (n_clusters, tasks[-1][1]) or len(known[1]) < n_runs:
@@ -157,7 +158,7 @@ def _assign(block: Block, prices: Prices, nodes: Nodes) -> Tally:
         counting.count_moves(
             block.rows.codes, block.layout, block.rows.weights, start, old[runs], new, own
         )
-        return _with_numbers(own, block, start, new, positions, nodes)
+        return _with_numbers(own, block, start, new, positions, smoother)
 
     tally = _merge(tasks, threads.run(work, tasks), Tally.join)
     block.memo["counted"] = known
@@ -198,25 +199,31 @@ def _as_tally(counts: Array) -> Tally:
 
 
 def _with_numbers(
-    counts: Array, block: Block, start: int, labels: Array, positions: Array, nodes: Nodes
+    counts: Array,
+    block: Block,
+    start: int,
+    labels: Array,
+    positions: Array,
+    smoother: Smoother | None,
 ) -> Tally:
     tally, (_, numbers, weights, _) = _as_tally(counts), block.rows
     if len(numbers):
         tally.moments = np.zeros((*counts.shape[:2], len(numbers), 3))
         counting.sum_moments(numbers, block.features.origins, weights, start, labels, tally.moments)
-    if nodes:
-        tally.masses = np.zeros((*counts.shape[:2], len(numbers), max(map(len, nodes)) + 1))
-        counting.sum_masses(positions, weights, start, labels, tally.masses)
+    if smoother:
+        masses = np.zeros((*counts.shape[:2], *smoother.kernels.shape[:2]))
+        counting.sum_masses(positions, weights, start, labels, masses)
+        tally.densities = (masses.swapaxes(1, 2) @ smoother.kernels).swapaxes(1, 2)
     return tally
 
 
-def _positions(block: Block, nodes: Nodes) -> Array:
+def _positions(block: Block, smoother: Smoother | None) -> Array:
     """Each number's place among its nodes, with a fraction if it lies between two."""
-    if not nodes:
+    if not smoother:
         return np.empty((0, 0), np.float32)
     if "positions" not in block.memo:
         positions = np.empty(block.rows.numbers.shape, np.float32)
-        work = zip(block.rows.numbers, nodes, positions, strict=True)
+        work = zip(block.rows.numbers, smoother.nodes, positions, strict=True)
         threads.run(lambda arrays: counting.place_among(*arrays), work)
         block.memo["positions"] = positions
     return block.memo["positions"]

@@ -7,8 +7,8 @@ from numpy import ndarray as Array
 
 from fastcat.data.block import Block
 from fastcat.engine import passes
-from fastcat.engine.passes import Nodes, Rows
-from fastcat.engine.state import Costs, Tally
+from fastcat.engine.passes import Rows
+from fastcat.engine.state import Costs, Smoother, Tally
 
 
 class Pool:
@@ -41,11 +41,11 @@ class Pool:
         counts = self.features.one_hot(self.levels[rows])
         return Tally(counts, np.ones(rows.shape), moments, np.empty((*rows.shape, 0, 3)))
 
-    def tally(self, labels: Array, n_clusters: int, nodes: Nodes) -> Tally:
+    def tally(self, labels: Array, n_clusters: int, smoother: Smoother | None) -> Tally:
         labels = np.where(self.block.rows.silent, -1, labels)
-        return passes.tally_labels(self.block, labels, n_clusters, nodes) / self.block.unit
+        return passes.tally_labels(self.block, labels, n_clusters, smoother) / self.block.unit
 
-    def refill(self, tally: Tally, costs: Costs, nodes: Nodes) -> Tally:
+    def refill(self, tally: Tally, costs: Costs, smoother: Smoother | None) -> Tally:
         """Give each empty cluster one of the rows that fit their own cluster worst."""
         tally = tally[np.arange(len(tally))]
         for run in np.flatnonzero(~tally.sizes.all(axis=1)):
@@ -54,7 +54,7 @@ class Pool:
             labels = np.full((1, self.block.n_rows), -1)
             labels[0, rows] = np.arange(len(rows))
             if len(rows):
-                tally[run, empty[: len(rows)]] = self.tally(labels, len(rows), nodes)[0]
+                tally[run, empty[: len(rows)]] = self.tally(labels, len(rows), smoother)[0]
         return tally
 
     def misfits(self, costs: Costs) -> Array:

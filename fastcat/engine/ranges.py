@@ -12,13 +12,22 @@ from fastcat_kernels import threads
 
 def extremes(survey: Survey) -> tuple[Array, Array]:
     """Each number's least and greatest value."""
-    found = np.array(survey.blocks.gather(_extremes))
-    return np.fmin.reduce(found[..., 0]), np.fmax.reduce(found[..., 1])
+    if "extremes" not in survey.memo:
+        found = np.array(survey.whole.blocks.gather(_extremes))
+        survey.memo["extremes"] = np.fmin.reduce(found[..., 0]), np.fmax.reduce(found[..., 1])
+    return survey.memo["extremes"]
+
+
+def widths(survey: Survey) -> Array:
+    low, high = extremes(survey)
+    return high - low
 
 
 def deviations(survey: Survey) -> Array:
     """Each number's weighted standard deviation."""
-    whole, features = survey.blocks.total(_whole), survey.features
+    if not survey.features.numbers:
+        return np.empty(0)
+    whole, features = survey.whole.blocks.total(_whole), survey.features
     return np.sqrt(whole.scatter(features, whole.means(features)) / whole.moments[..., 0])[0, 0]
 
 

@@ -9,8 +9,8 @@ from numpy import ndarray as Array
 
 from fastcat.data.block import Block
 from fastcat.distances.tables import LevelTables
-from fastcat.engine.passes import Nodes, Rows
-from fastcat.engine.state import Costs, Run, Tally
+from fastcat.engine.passes import Rows
+from fastcat.engine.state import Costs, Run, Smoother, Tally
 from fastcat.engine.utility import category_utility
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ class Rule(ABC):
     """A method is its ``costs``. The rest has defaults, which suit a method like k-means."""
 
     has_objective = True  # If its costs do not fall, runs are compared by category utility.
-    nodes: Nodes = ()
+    smoother: Smoother | None = None
 
     def __init__(self, tables: LevelTables, units: Array | None = None) -> None:
         self.tables, self.features = tables, tables.features
@@ -52,7 +52,7 @@ class Rule(ABC):
 
     def measure(self, rows: Rows, costs: Costs) -> tuple[Tally, Array]:
         """One pass: the tally, and each run's objective."""
-        return rows.assign(costs, self.nodes)
+        return rows.assign(costs, self.smoother)
 
     def improve(self, rows: Rows, costs: Costs, tally: Tally) -> Costs:
         """The costs of the next iteration."""

@@ -1,22 +1,21 @@
 """The ladder of samples that a fit climbs before it meets all the rows."""
 
-from dataclasses import replace
 
 import numpy as np
-from numpy import ndarray as Array
 
 from fastcat.data.block import Block
 from fastcat.data.survey import Survey
-from fastcat.data.table import NO_WEIGHTS, CodedTable, stack
+from fastcat.data.table import CodedTable, stack
 from fastcat.engine.passes import Rows
 from fastcat.engine.pool import Pool
-from fastcat_kernels import sampling
 
 _GROWTH = 10
 _SMALL = 20_000  # Data of this many rows is never sampled for a single start.
 
 
 def all_rows(survey: Survey) -> Rows:
+    if survey.whole is not survey:
+        return Rows.of(survey.blocks.only())
     return Rows(survey.blocks, survey.features, survey.unit, survey.features.totals)
 
 
@@ -30,7 +29,8 @@ def ladder(survey: Survey, n_clusters: int, n_starts: int, seed: int) -> tuple[P
         table = stack(survey.tables.gather(_weighted_rows))
         return Pool(Block(table, survey.features, survey.unit)), []
     sizes = [size, _GROWTH * size] if 3 * _GROWTH * size < survey.n_weighted else [size]
-    tables = draw(survey, sizes, seed)
+    largest, places = survey.draw(sizes[-1], seed)
+    tables = [*(largest.take(np.flatnonzero(places < size)) for size in sizes[:-1]), largest]
     pool = Pool(Block(tables[0], survey.features))
     head = pool.block.take(np.flatnonzero(pool.weights)[: 8 * n_clusters + 64])
     if len(np.unique(head.patterns())) < 2 * n_clusters > len(np.unique(pool.patterns)):
@@ -44,19 +44,6 @@ def ladder(survey: Survey, n_clusters: int, n_starts: int, seed: int) -> tuple[P
     ]
 
 
-def draw(survey: Survey, sizes: list[int], seed: int) -> list[CodedTable]:
-    """Samples of about these rising sizes, each within the next."""
-    per_row = 1 / (survey.n_weighted * survey.unit)
-    tables, lucks = zip(*survey.tables.gather(_draw, seed, sizes[-1] * per_row), strict=True)
-    largest, luck = stack(list(tables)), np.concatenate(lucks)
-    return [*(largest.take(np.flatnonzero(luck < size * per_row)) for size in sizes[:-1]), largest]
-
-
-def _draw(table: CodedTable, seed: int, rate: float) -> tuple[CodedTable, Array]:
-    rows, luck = sampling.draw(seed, table.first_row, table.n_rows, table.weights, rate)
-    return replace(table.take(rows), weights=NO_WEIGHTS), luck
-
-
 def _weighted_rows(table: CodedTable) -> CodedTable:
     return table if table.weights.all() else table.take(np.flatnonzero(table.weights))
 
@@ -65,4 +52,4 @@ def _distinct_rows(block: Block, most: int) -> CodedTable:
     """Chosen by their hashes, so that the choice does not depend on the partitions."""
     rows = np.flatnonzero(block.row_weights())
     firsts = np.unique(block.patterns()[rows], return_index=True)[1]
-    return replace(block.table.take(rows[firsts[:most]]), weights=NO_WEIGHTS)
+    return block.table.take(rows[firsts[:most]]).unweighted()

@@ -102,7 +102,9 @@ class Search:
         )
 
     def _batches(self, rule: Rule, n_runs: int) -> list[slice]:
-        cells = self.n_clusters * (rule.features.n_levels + sum(map(len, rule.nodes)) + 1)
+        cells = self.n_clusters * (
+            rule.features.n_levels + (rule.smoother.kernels[..., 0].size if rule.smoother else 1)
+        )
         size = max(1, _BATCH_CELLS // cells)
         return [slice(start, min(start + size, n_runs)) for start in range(0, n_runs, size)]
 
@@ -113,7 +115,7 @@ class Search:
         if k > MAX_CLUSTERS or k * n_levels > MAX_CELLS:
             raise InputError(
                 f"{k:,} clusters over {n_levels:,} levels are past the limit of {MAX_CLUSTERS:,} "
-                f"clusters and {MAX_CELLS:,} clusters x levels: ask for fewer, or group rare answers."
+                f"clusters and {MAX_CELLS:,} clusters x levels: ask for fewer, or group answers."
             )
 
 
@@ -124,5 +126,5 @@ def _costs_of(runs: list[Run]) -> Costs:
 def _ranked(rule: Rule, runs: list[Run]) -> list[Run]:
     """Best first, with one of each set of runs that ended alike."""
     keys = [(not run.tally.sizes.all(), float(f"{rule.badness(run):.9g}")) for run in runs]
-    firsts = {key: run for key, run in reversed(list(zip(keys, runs, strict=True)))}
+    firsts = dict(zip(reversed(keys), reversed(runs), strict=True))
     return [firsts[key] for key in sorted(firsts)]

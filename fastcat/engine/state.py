@@ -5,7 +5,7 @@ runs, so a method's NumPy is paid for once per iteration rather than once per st
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -39,7 +39,7 @@ class Tally(_Arrays):
     counts: Array  # [level]
     sizes: Array
     moments: Array  # [number, 3]: of the weight, and of (x - origin) and its square.
-    masses: Array  # [number, node]: for methods that ask for each number's distribution.
+    densities: Array  # [number, point]: for methods that give a ``Smoother``.
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*map(np.add, vars(self).values(), vars(other).values()))
@@ -61,7 +61,7 @@ class Tally(_Arrays):
 
 @dataclass(eq=False)
 class Costs(_Arrays):
-    """A row costs ``offsets + sum of table[answer] + sum of precisions * (number - means) ** 2``."""
+    """A row costs ``offsets + sum(table[answer]) + sum(precisions * (number - means) ** 2)``."""
 
     table: Array  # [level]
     offsets: Array
@@ -94,11 +94,13 @@ class Costs(_Arrays):
 
     def weighted(self, features: Features) -> "Costs":
         """With the user's column weights applied."""
-        if (features.weights == 1).all():
-            return self
-        of_columns, of_numbers = np.split(features.weights, [len(features.columns)])
+        return self if (features.weights == 1).all() else self.scaled(features.weights, features)
+
+    def scaled(self, factors: Array, features: Features) -> "Costs":
+        """``factors[..., column]`` are for the features' columns, then their numbers."""
+        of_columns, of_numbers = np.split(factors, [len(features.columns)], axis=-1)
         table, precisions = self.table * features.spread(of_columns), self.precisions * of_numbers
-        return Costs(table, self.offsets, self.means, precisions, self.centres, self.weights)
+        return replace(self, table=table, precisions=precisions)
 
     def total(self, tally: Tally, features: Features) -> Array:
         """Each run's objective, in float64."""
@@ -107,6 +109,13 @@ class Costs(_Arrays):
         if features.numbers:
             each += (costs.precisions * tally.scatter(features, costs.means)).sum(axis=-1)
         return each.sum(axis=-1)
+
+
+class Smoother(NamedTuple):
+    """Asks for each cluster's density of each number: its mass at the nodes, times ``kernels``."""
+
+    nodes: Sequence[Array]  # Per number, rising.
+    kernels: Array  # [number, node, point], with one spare node.
 
 
 class Run(NamedTuple):

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import KW_ONLY, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +31,9 @@ from fastcat.methods.scoring import Scorer
 from fastcat.report.profiles import Profiles
 from fastcat_kernels import coding, counting, threads
 
+if TYPE_CHECKING:
+    from fastcat.report.page import Report
+
 _PROFILED_CELLS = 10**7  # Past this, and past a thousand clusters, only the largest are profiled.
 
 
@@ -43,17 +47,28 @@ class Learner(Estimator):
     n_jobs: int | None = None
     verbose: int | bool = False
 
+    needs_all_rows: ClassVar[bool] = False  # It cannot run on partitions.
+
     def code(self, X: Any, sample_weight: Any = None) -> Survey:
-        """The data as this estimator reads it. Pass that as ``X`` to fit many times on one coding."""
+        """The data as this estimator reads it. Pass that as ``X`` to fit often on one coding."""
         if isinstance(X, Survey):
             return X
         with self._running():
             progress.report("Reading", 0.0)
             source = as_source(X, sample_weight)
-            return Survey(source, self.schema, self._reading(source), self.column_weights)
+            self._check_source(source)
+            return Survey(source, self.schema, self.reading(source), self.column_weights)
 
-    def _reading(self, source: Source) -> Reading:
+    def reading(self, source: Source) -> Reading:
+        """How this method takes the columns that the schema leaves open."""
         return Reading()
+
+    def _check_source(self, source: Source) -> None:
+        if self.needs_all_rows and source.is_distributed:
+            raise InputError(
+                f"{type(self).__name__} needs all the rows in one place. Fit it in memory, on the "
+                "frame's compute() or on a sample, or use a centre-based method such as LatentClass."
+            )
 
     @contextmanager
     def _running(self) -> Iterator[None]:
@@ -81,11 +96,19 @@ class Learner(Estimator):
             source.rename(list(self.schema_))
         return source
 
+    def _scorer(self, source: Source, function: Callable[[Block], Any]) -> Scorer:
+        return Scorer(self._features, function, source.names)
+
+    def _detached(self) -> Self:
+        """A copy without the fitted rows' labels: small to send, and safe from a later fit."""
+        twin = copy(self)
+        vars(twin).pop("labels_", None)
+        return twin
+
     def _map_rows(self, X: Any, function: Callable[[Block], Array]) -> Any:
         with self._running():
             source = self._source(X)
-            scorer = Scorer(self._features, function)
-            scorer.check_columns(source)
+            scorer = self._scorer(source, function)
             result = source.map_rows(scorer, scorer.coding.sources)
         scorer.warn()
         return result
@@ -124,7 +147,7 @@ class Clusterer(Learner):
 
     def predict(self, X: Any) -> Array:
         """Each row's cluster, or -1 if it has no answer that the fit knows."""
-        return self._map_rows(X, self._numbered_labels)
+        return self._map_rows(X, self._detached()._numbered_labels)
 
     def fit_predict(
         self, X: Any, y: Any = None, sample_weight: Any = None, **options: Any
@@ -134,14 +157,36 @@ class Clusterer(Learner):
     @property
     def profiles_(self) -> pa.Table:
         """One row per cluster, column and answer, with its share there and overall."""
+        return self.profiles.table()
+
+    @property
+    def profiles(self) -> Profiles:
+        """The counts behind ``profiles_``."""
         self._check_fitted()
-        return self._profiles.table()
+        return self._profiles
+
+    def report(self) -> "Report":
+        """The segments as a page, which shows inline in a notebook and has ``save(path)``."""
+        from fastcat.report.page import Report
+
+        return Report(self.profiles, self.schema_, self._facts(), self.comparison_)
+
+    def label(self, survey: Survey) -> Parts[Array]:
+        """``predict`` for rows that are coded already, with the features of the fit."""
+        return survey.blocks.apply(self._detached()._numbered_labels)
+
+    def confidence_of(self, survey: Survey) -> Parts[Array]:
+        """From 0 to 1, how clearly each row belongs to its cluster: see ``confidence_name``."""
+        return survey.blocks.apply(self._detached()._confidence)
+
+    def scorer(self, source: Source) -> Scorer:
+        """A function from each of the source's batches to its labels and its confidence or None."""
+        return self._scorer(self._source(source), self._detached()._labels_and_confidence)
 
     @property
     def names_(self) -> list[str]:
         """Each cluster's name."""
-        self._check_fitted()
-        return self._profiles.titles
+        return self.profiles.titles
 
     def name_segments(self, names: Mapping[int, str] | Sequence[str]) -> Self:
         """Name some clusters or all. The names are saved with the model and appear in outputs."""
@@ -238,13 +283,28 @@ class Clusterer(Learner):
     def _numbered_labels(self, block: Block) -> Array:
         return _renumber(self._label(block), self._order)
 
+    def _labels_and_confidence(self, block: Block) -> tuple[Array, Array | None]:
+        return self._numbered_labels(block), self._confidence(
+            block
+        ) if self.confidence_name else None
+
+    def _facts(self) -> dict[str, str]:
+        """How the model was fitted, for the report."""
+        unshown = ("schema", "column_weights", "n_jobs", "verbose")
+        settings = [
+            f"{name}={value}"
+            for name, value in self.get_params().items()
+            if name not in unshown and isinstance(value, str | int | float)
+        ]
+        return {"Method": type(self).__name__, "Settings": ", ".join(settings)}
+
     def _number_by_size(self, survey: Survey, labels: Parts[Array], n_clusters: int) -> None:
         n_digits = sum(column.n_digits for column in survey.columns)
         n_profiled = min(n_clusters, MAX_CLUSTERS, max(1000, _PROFILED_CELLS // n_digits))
         self._order = np.argsort(-survey.tables.total(_sizes, labels, n_clusters), kind="stable")
         numbered = labels.apply(_renumber, self._order)
         self._profiles = Profiles.count(survey, numbered, n_profiled)
-        self.labels_ = survey.source.collect(numbered)
+        self.labels_ = survey.collect(numbered)
 
 
 _PROFILE_ARRAYS = ("counts", "sizes", "rows", "effective", "n_rows")

@@ -42,7 +42,7 @@ class Centred(Clusterer):
 
     def transform(self, X: Any) -> Array:
         """Each row's cost in every cluster, ``[row, cluster]``."""
-        return self._map_rows(X, self._row_costs)
+        return self._map_rows(X, self._detached()._row_costs)
 
     def fit_transform(self, X: Any, y: Any = None, **options: Any) -> Array:
         return self.fit(X, **options).transform(X)
@@ -77,7 +77,8 @@ class Centred(Clusterer):
     def _fit(self, survey: Survey) -> tuple[Parts[Array], int]:
         init = self.init.lower() if isinstance(self.init, str) else self._given_seeds(survey)
         search = Search(self.n_clusters, init, self.n_init, self.max_iter, self.tol)
-        self._keep(search.run(self._rule(survey), survey, self._random()), survey)
+        rule = self._rule(survey)
+        self._keep(search.run(rule, survey, self._random()), rule, survey)
         if not self.converged_:
             message = (
                 f"{type(self).__name__} stopped at max_iter={self.max_iter} before converging."
@@ -85,7 +86,7 @@ class Centred(Clusterer):
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
         return survey.blocks.apply(passes.label, self._prices()), self.n_clusters
 
-    def _keep(self, run: Run, survey: Survey) -> None:
+    def _keep(self, run: Run, rule: Any, survey: Survey) -> None:
         self._costs, self.epoch_costs_, self.converged_ = run.costs, run.history, run.converged
 
     def _given_seeds(self, survey: Survey) -> Tally:
@@ -97,8 +98,7 @@ class Centred(Clusterer):
                     f"init has {len(source.names)} columns, the data {len(survey.schema)}."
                 )
             source.rename(used if len(source.names) == len(used) else list(survey.schema))
-        scorer = Scorer(survey.features, Pool)
-        scorer.check_columns(source)
+        scorer = Scorer(survey.features, Pool, source.names)
         pool = scorer(next(source.batches(scorer.coding.sources)))
         if scorer.unseen:
             raise InputError(
@@ -128,8 +128,7 @@ class Centred(Clusterer):
         return rows.assign(self._costs)[1][0]
 
     def _total(self, source: Source) -> float:
-        scorer = Scorer(self._features, Rows.of)
-        scorer.check_columns(source)
+        scorer = self._scorer(source, Rows.of)
 
         def totals(batch: Batch) -> Array:
             weights = np.ones(1) if batch.weights is None else batch.weights
@@ -148,15 +147,9 @@ class Centred(Clusterer):
         scorer.warn()
         return float(objective * n_rows / (weight or 1))
 
-    def _per_column(self, values: Array) -> Array:
-        """From ``[fitted cluster, feature]`` to ``[cluster, input column]``, with 0 where unused."""
-        place = {name: at for at, name in enumerate(self.schema_)}
-        out = np.zeros((len(values), len(place)))
-        sources = [
-            place[column.source] for column in self._features.columns + self._features.numbers
-        ]
-        np.add.at(out, (slice(None), sources), values[self._order])
-        return out
+    def _facts(self) -> dict[str, str]:
+        ending = "converged" if self.converged_ else "stopped before converging"
+        return super()._facts() | {"Iterations on all rows": f"{self.n_iter_}, {ending}"}
 
     def _state(self) -> dict[str, Any]:
         costs = {name: array[0] for name, array in vars(self._costs).items()}

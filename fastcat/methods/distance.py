@@ -20,7 +20,7 @@ _AT_ONCE = 256  # Rows of Y that share one pass over X, as if they were clusters
 
 @parameters
 class Distance(Learner):
-    """``metric`` is a name, or ``function(counts, is_ordinal)`` as docs/methods/distances.md says."""
+    """``metric`` is a name, or ``function(counts, is_ordinal)``: see docs/methods/distances.md."""
 
     metric: Metric = "newdm"
 
@@ -63,7 +63,7 @@ class Distance(Learner):
     def _distances(self, block: Block, others: Array) -> Array:
         if block.n_rows * len(others) > MAX_PAIRS:
             raise InputError(
-                f"{block.n_rows:,} x {len(others):,} distances are past the limit of {MAX_PAIRS:,}: "
+                f"{block.n_rows:,} x {len(others):,} pairs are past the limit of {MAX_PAIRS:,}: "
                 "ask for some rows at a time."
             )
         features, tables = self._features, self._tables.raised()

@@ -56,7 +56,7 @@ class KModes(WithCentroids):
         super()._check_parameters()
         self._require_choice("center", "best", "mode")
 
-    def _reading(self, source: Source) -> Reading:
+    def reading(self, source: Source) -> Reading:
         return Reading(verbatim=self.metric == "hamming")
 
     def _rule(self, survey: Survey) -> Rule:

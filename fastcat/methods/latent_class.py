@@ -33,7 +33,7 @@ class LatentClass(Centred):
 
     def predict_proba(self, X: Any) -> Array:
         """``[row, cluster]``. A row with no answer gets the classes' prior shares."""
-        return self._map_rows(X, self._probabilities)
+        return self._map_rows(X, self._detached()._probabilities)
 
     @property
     def cost_(self) -> float:
@@ -46,7 +46,9 @@ class LatentClass(Centred):
 
     @property
     def bic_(self) -> float:
-        return float(-2 * self.log_likelihood_ + self.n_parameters_ * np.log(self._features.n_rows))
+        return float(
+            -2 * self.log_likelihood_ + self.n_parameters_ * np.log(self.profiles.sizes.sum())
+        )
 
     @property
     def class_shares_(self) -> Array:
@@ -57,16 +59,15 @@ class LatentClass(Centred):
         super()._check_parameters()
         self._require_number("smoothing", 0)
 
-    def _reading(self, source: Source) -> Reading:
+    def reading(self, source: Source) -> Reading:
         return Reading(drops_recodes=True)
 
     def _rule(self, survey: Survey) -> Rule:
         return MixtureRule(survey.features, self.smoothing)
 
-    def _keep(self, run: Run, survey: Survey) -> None:
-        super()._keep(run, survey)
-        penalty = MixtureRule(survey.features, self.smoothing).penalty(run.costs)
-        self.log_likelihood_ = float(penalty[0]) - run.history[-1]
+    def _keep(self, run: Run, rule: MixtureRule, survey: Survey) -> None:
+        super()._keep(run, rule, survey)
+        self.log_likelihood_ = float(rule.penalty(run.costs)[0]) - run.history[-1]
 
     def _row_costs(self, block: Block) -> Array:
         costs = super()._row_costs(block)
@@ -90,6 +91,10 @@ class LatentClass(Centred):
 
     def _objective(self, rows: Rows) -> float:
         return -rows.share(self._costs)[1][0]
+
+    def _facts(self) -> dict[str, str]:
+        fit = {"Log-likelihood": self.log_likelihood_, "BIC": self.bic_}
+        return super()._facts() | {name: f"{value:,.1f}" for name, value in fit.items()}
 
     def _state(self) -> dict[str, Any]:
         return super()._state() | {"log_likelihood": self.log_likelihood_}

@@ -71,13 +71,13 @@ class MixtureRule(Rule):
             (1 - _SOFTENING) * x + _SOFTENING * x.mean(axis=1, keepdims=True)
             for x in (tally.counts, tally.sizes)
         )
-        return self.costs(Tally(counts, sizes, tally.moments, tally.masses))
+        return self.costs(Tally(counts, sizes, tally.moments, tally.densities))
 
     def finish(self, descent: Descent, rows: Rows, run: Run) -> Run:
         """Seed again any class that wins no row; if EM will not keep it, pin it to one row."""
         won, _ = rows.assign(run.costs)
         if not won.sizes.all():
-            reseeded = self.costs(descent.pool.refill(won, run.costs, ()))
+            reseeded = self.costs(descent.pool.refill(won, run.costs, None))
             run = min(run, descent.run(self, rows, reseeded)[0], key=self.badness)
             won, _ = rows.assign(run.costs)
         if not won.sizes.all():
@@ -87,7 +87,7 @@ class MixtureRule(Rule):
         return run._replace(tally=won)
 
     def _pinned(self, descent: Descent, costs: Costs, idle: Array) -> Costs:
-        """Hand each idle class one ill-fitting row's answers, and just the prior to win that row."""
+        """Hand each idle class one ill-fitting row's answers, and just the prior to win it."""
         pool = descent.pool
         misfits = pool.misfits(costs)[: len(idle)]
         idle, answers, priors = idle[: len(misfits)], costs.centres.copy(), np.exp2(-costs.offsets)

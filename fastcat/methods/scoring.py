@@ -9,26 +9,26 @@ from fastcat.data.block import Block
 from fastcat.data.encoding import Unseen
 from fastcat.data.features import Features
 from fastcat.data.frames import Batch
-from fastcat.data.source import Coding, Source
+from fastcat.data.source import Coding
 from fastcat.errors import InputError, UnseenAnswerWarning
 
 
 class Scorer:
-    def __init__(self, features: Features, function: Callable[[Block], Any]) -> None:
+    def __init__(
+        self, features: Features, function: Callable[[Block], Any], names: list[str]
+    ) -> None:
         numbers = tuple(column.name for column in features.numbers)
         self.coding = Coding(features.columns + features.numbers, numbers)
         self.features, self.function, self.unseen = features, function, Unseen()
+        if absent := sorted(set(self.coding.sources) - set(names)):
+            listed = ", ".join(map(repr, absent[:10]))
+            raise InputError(f"The data lacks {len(absent)} of the model's columns: {listed}.")
 
     def __call__(self, batch: Batch) -> Any:
         table, unseen = self.coding.code(batch)
         self.unseen += unseen
         unit = 1.0 if batch.weights is None else self.coding.weight_scale
         return self.function(Block(table, self.features, unit))
-
-    def check_columns(self, source: Source) -> None:
-        if absent := sorted(set(self.coding.sources) - set(source.names)):
-            listed = ", ".join(map(repr, absent[:10]))
-            raise InputError(f"The data lacks {len(absent)} of the model's columns: {listed}.")
 
     def warn(self) -> None:
         if self.unseen:

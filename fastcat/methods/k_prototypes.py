@@ -1,0 +1,82 @@
+"""k-prototypes (Huang 1998): means for numbers, modes for categories."""
+
+from dataclasses import KW_ONLY
+from typing import Any, Self
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.declarations import find_column
+from fastcat.data.source import Source
+from fastcat.data.survey import Reading, Survey
+from fastcat.distances.learning import Metric, learn
+from fastcat.engine import ranges
+from fastcat.engine.rule import Rule
+from fastcat.methods.centroids import WithCentroids
+from fastcat.methods.estimator import parameters
+from fastcat.methods.k_modes import ModeRule
+
+
+@parameters
+class KPrototypes(WithCentroids):
+    """Squared Euclidean distance plus ``gamma`` times the mismatches, with kmodes' names.
+
+    ``scale`` is "standard", "minmax", None for the numbers as they are, or "auto": standard unless
+    ``gamma`` is given. By default gamma is half the mean standard deviation of the scaled numbers.
+    """
+
+    _: KW_ONLY
+    gamma: float | None = None
+    scale: str | None = "auto"
+    metric: Metric = "hamming"
+    init: Any = "Cao"
+    max_iter: int = 100
+
+    def fit(
+        self, X: Any, y: Any = None, sample_weight: Any = None, categorical: Any = None
+    ) -> Self:
+        """``categorical`` lists columns by name or position; all the others are then numeric."""
+        self._categorical = categorical
+        try:
+            return super().fit(X, y, sample_weight)
+        finally:
+            del self._categorical
+
+    def predict(self, X: Any, categorical: Any = None) -> Array:
+        """The columns keep the kinds that they had in the fit, whatever ``categorical`` says."""
+        return super().predict(X)
+
+    def reading(self, source: Source) -> Reading:
+        listed = vars(self).get("_categorical")
+        if listed is None:
+            return Reading(keeps_numbers=True)
+        nominal = [
+            find_column(key, source.names, "categorical")
+            for key in np.array(listed, object, ndmin=1)
+        ]
+        kinds = dict.fromkeys(source.names, "numeric") | dict.fromkeys(nominal, "nominal")
+        return Reading(keeps_numbers=True, verbatim=True, kinds=kinds)
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        self._require_choice("scale", "auto", "standard", "minmax", None)
+        if self.gamma is not None:
+            self._require_number("gamma", 0)
+
+    def _rule(self, survey: Survey) -> Rule:
+        deviations = ranges.deviations(survey)
+        units = np.ones_like(deviations)
+        if self.scale == "minmax":
+            units = ranges.widths(survey)
+        elif self.scale == "standard" or (self.scale == "auto" and self.gamma is None):
+            units = np.where(deviations > 0, deviations, 1)
+        usual = float((deviations / units).mean() / 2) if len(units) else 1.0
+        self.gamma_ = usual if self.gamma is None else self.gamma
+        return ModeRule(learn(survey, self.metric).raised().times(self.gamma_), units)
+
+    def _state(self) -> dict[str, Any]:
+        return super()._state() | {"gamma": float(self.gamma_)}
+
+    def _restore(self, state: dict[str, Array]) -> None:
+        super()._restore(state)
+        self.gamma_ = float(state["gamma"])

@@ -1,0 +1,37 @@
+"""What the methods share that learn a weight for each column in each cluster."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.engine.rule import Rule
+from fastcat.engine.state import Costs, Tally
+from fastcat.methods.centred import Centred
+
+
+class WeightingRule(Rule):
+    has_objective = False
+
+    def first_costs(self, seeds: Tally) -> Costs:
+        return self.weigh(self.distances(seeds), self.first_weights())
+
+    def first_weights(self) -> Array:
+        return np.full(len(self.features.names), 1 / len(self.features.names))
+
+    def weigh(self, plain: Costs, weights: Array) -> Costs:
+        """``weights[..., column]`` are for the features' columns, then their numbers."""
+        weights = weights * np.ones((*plain.offsets.shape, 1))
+        return replace(plain.scaled(weights, self.features), weights=weights)
+
+
+class ColumnWeighted(Centred):
+    @property
+    def weights_(self) -> Array:
+        """``[cluster, input column]``. Each row sums to 1."""
+        self._check_fitted()
+        place = {name: at for at, name in enumerate(self.schema_)}
+        features, weights = self._features, np.zeros((len(self._order), len(place)))
+        sources = [place[column.source] for column in features.columns + features.numbers]
+        np.add.at(weights, (slice(None), sources), self._costs.weights[0, self._order])
+        return weights
