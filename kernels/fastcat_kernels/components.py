@@ -134,7 +134,7 @@ def _is_whole(tree: Tree, node: int, parent: np.ndarray, whole: np.ndarray) -> b
 
 
 @inline
-def _outside(parent: np.ndarray, start: int, rows: int, root: int) -> int:
+def _outside(parent: np.ndarray, start: int, rows: int, root: Any) -> int:
     """The mask ``rows`` less those seen at a glance to be in the set of ``root``."""
     return rows & ~integers_equal_to(load(parent, start, LANES), root)
 

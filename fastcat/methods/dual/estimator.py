@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import KW_ONLY
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy import ndarray as Array
@@ -47,6 +47,8 @@ class DualNeighbors(Clusterer):
     merge_eps: float | None = None  # None merges nothing.
     merge_mismatches: int | None = None  # None is max_mismatches.
     max_work: float = 1e10
+
+    needs_all_rows: ClassVar[bool] = True
 
     def neighbor_graph(self, X: Any) -> Any:
         """The edges among the rows of ``X`` at the fitted thresholds, as a boolean CSR array."""
@@ -102,7 +104,7 @@ class DualNeighbors(Clusterer):
         )
         return self
 
-    def _reading(self, source: Source) -> Reading:
+    def reading(self, source: Source) -> Reading:
         return Reading(keeps_numbers=True)
 
     def _check_parameters(self) -> None:
