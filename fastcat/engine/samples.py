@@ -1,6 +1,5 @@
 """The ladder of samples that a fit climbs before it meets all the rows."""
 
-
 import numpy as np
 
 from fastcat.data.block import Block

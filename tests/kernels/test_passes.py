@@ -1,0 +1,129 @@
+"""The hard pass, the soft pass and the counting kernels against dense NumPy."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import logsumexp, softmax
+
+import fastcat
+from fastcat.engine import passes
+from fastcat.engine.samples import all_rows
+from fastcat.engine.state import Costs
+from fastcat_kernels import counting, sampling
+from tests import naive
+
+SHAPES = [  # Rows, levels per column, numbers, clusters.
+    (7, [2, 3], 0, 1),
+    (1001, [5, 3, 7, 2], 2, 8),
+    (20_003, [5, 5, 5, 2, 9, 12], 0, 9),
+    (3002, [300, 4, 255], 1, 70),
+    (500, [], 3, 5),
+]
+
+
+class Case:
+    def __init__(self, n_rows, sizes, n_numbers, k, weighted=False):
+        random = self.random = np.random.default_rng(k)
+        self.numbers = random.normal(size=(n_rows, n_numbers))
+        self.numbers[random.random(self.numbers.shape) < 0.2] = np.nan
+        answers = naive.random_answers(n_rows, sizes, 0.2) if sizes else np.empty((n_rows, 0))
+        self.indicators = np.hstack([np.empty((n_rows, 0)), *map(naive.one_hot, answers.T)])
+        data = np.hstack([answers, self.numbers])
+        weights = random.uniform(0.1, 3, n_rows) if weighted else None
+        kinds = dict(enumerate(["nominal"] * len(sizes) + ["numeric"] * n_numbers))
+        survey = fastcat.KPrototypes(schema=kinds).code(data, weights)
+        self.rows, self.block = all_rows(survey), survey.blocks.only()
+        self.silent, self.k = np.isnan(data).all(axis=1), k
+        self.weights = np.where(self.silent, 0, weights / weights.mean() if weighted else 1)
+
+    def costs(self, n_runs=1):
+        table = self.random.normal(size=(n_runs, self.k, self.indicators.shape[1]))
+        means, precisions = self.random.random((2, n_runs, self.k, self.numbers.shape[1]))
+        offsets = self.random.normal(size=(n_runs, self.k))
+        return Costs.of(table, table, offsets=offsets, means=means, precisions=precisions)
+
+    def dense(self, costs, run=0):
+        one = costs[run]
+        terms = one.table, one.offsets, one.means, one.precisions
+        return naive.row_costs(self.indicators, self.numbers, *terms)
+
+    def labels(self, costs):
+        return passes.label(self.block, passes.to_prices(costs, self.block.features))
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_row_costs(shape):
+    case = Case(*shape)
+    costs = case.costs()
+    assert_allclose(passes.row_costs(case.block, costs), case.dense(costs), atol=1e-12)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_hard_pass_as_many_rows_move_and_then_few(shape, weighted):
+    case = Case(*shape, weighted)
+    costs = case.costs(n_runs=3)
+    for nudge in (1, 1, 0.02, 0):
+        costs.offsets = costs.offsets + nudge * case.random.normal(size=costs.offsets.shape)
+        tally, objective = case.rows.assign(costs)
+        for run in range(3):
+            dense = case.dense(costs, run)
+            members = np.eye(case.k)[dense.argmin(axis=1)].T * case.weights
+            assert_allclose(tally.counts[run], members @ case.indicators, atol=1e-9)
+            assert_allclose(tally.sizes[run], members.sum(axis=1), atol=1e-9)
+            assert_allclose(objective[run], case.weights @ dense.min(axis=1), rtol=1e-9)
+
+
+@pytest.mark.parametrize("k", [5, 40])
+def test_float32_never_decides_a_label(k):
+    case = Case(2000, [5, 3, 7, 2], 0, k)
+    costs = case.costs()
+    costs.offsets[:] = 0
+    costs.table[:] = case.random.integers(2, size=costs.table.shape) + 1e-8 * costs.table
+    assert_array_equal(
+        case.labels(costs), np.where(case.silent, -1, case.dense(costs).argmin(axis=1))
+    )
+
+
+@pytest.mark.parametrize("step", [1, 1 / 3])
+def test_ties_go_to_the_lowest_cluster(step):
+    case = Case(2000, [5, 3, 7, 2], 0, 20)
+    costs = case.costs()
+    costs.offsets[:], costs.table[:] = 0, case.random.integers(4, size=costs.table.shape)
+    expected = np.where(case.silent, -1, case.dense(costs).argmin(axis=1))
+    costs.table *= step
+    assert_array_equal(case.labels(costs), expected)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("shape", [(n, sizes, 0, k) for n, sizes, _, k in SHAPES if sizes], ids=str)
+def test_soft_pass(shape, weighted):
+    case = Case(*shape, weighted)
+    costs = case.costs(n_runs=2)
+    tally, evidence = case.rows.share(costs)
+    for run in range(2):
+        logs = -np.log(2) * case.dense(costs, run)
+        shares = softmax(logs, axis=1).T * case.weights
+        assert_allclose(tally.counts[run], shares @ case.indicators, rtol=2e-5, atol=1e-6)
+        assert_allclose(tally.sizes[run], shares.sum(axis=1), rtol=2e-5)
+        assert_allclose(evidence[run], case.weights @ logsumexp(logs, axis=1), atol=1e-6 * shape[0])
+    prices = passes.to_prices(costs[:1], case.block.features)
+    best = softmax(-np.log(2) * case.dense(costs), axis=1).max(axis=1)
+    assert_allclose(passes.certainties(case.block, prices), best, rtol=1e-5)
+
+
+@pytest.mark.parametrize("nodes", [np.linspace(-1, 2, 9), np.array([-1, -0.9, 0, 0.1, 0.2, 2])])
+def test_place_among_interpolates(nodes):
+    values = np.concatenate([np.random.default_rng(0).uniform(-1, 2, 200), nodes, [np.nan]])
+    positions = np.empty(len(values), np.float32)
+    counting.place_among(values, nodes, positions)
+    assert_allclose(positions, np.interp(values, nodes, np.arange(len(nodes))), atol=1e-6)
+
+
+def test_draws_follow_weights_and_not_batches():
+    weights = np.tile(np.array([0, 1, 4]), 20_000)
+    rows, luck = sampling.draw(7, 0, len(weights), weights, 0.4)
+    assert_allclose(np.bincount(rows % 3), [0, 8000, 32_000], rtol=0.03)
+    later, _ = sampling.draw(7, 1234, len(weights) - 1234, weights[1234:], 0.4)
+    assert_array_equal(later + 1234, rows[rows >= 1234])
+    assert_array_equal(sampling.draw(7, 0, len(weights), weights, 0.1)[0], rows[luck < 0.1])
