@@ -3,13 +3,11 @@
 Each job imports what it needs when it runs, so that ``--help`` and a mistyped option are instant.
 """
 
-import gc
-import os
-
 import typer
 
 from fastcat.cli import cluster, demo, name, predict, schema
 from fastcat.cli.console import plainly
+from fastcat.cli.startup import short_lived
 
 app = typer.Typer(
     help="Find segments in survey data: nominal, ordinal and numeric, with blanks and weights.",
@@ -24,11 +22,5 @@ for job in (cluster.cluster, predict.predict, schema.schema, name.name, demo.dem
 
 
 def main() -> None:
-    # Idle BLAS threads spin, and take cores from the imports and the kernels.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make some 300,000 lasting objects, which the collector would visit again and again.
-    gc.set_threshold(1_000_000)
-    try:
+    with short_lived():
         app(prog_name="fastcat")
-    finally:
-        gc.freeze()

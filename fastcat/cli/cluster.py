@@ -5,9 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from fastcat import progress
-from fastcat.cli import options
-from fastcat.cli.console import progress_bar, say
+from fastcat.cli import options, startup
 
 
 class Format(StrEnum):
@@ -40,47 +38,24 @@ def cluster(
     force: options.Force = False,
 ) -> None:
     """Find segments, and write their labels, model, profiles and report."""
-    import fastcat
-    from fastcat.cli import folder
-    from fastcat.cli.label_files import write_labels
-    from fastcat.cli.labels import Labeller
-    from fastcat.cli.overview import describe_input
-    from fastcat.cli.settings import limit_readers, make_estimator, numbers_of_segments
+    from fastcat.data.files.selection import Selection
+
+    startup.limit_readers(jobs)
+    selection = Selection(files, weight, id, columns, exclude)
+    if schema is None:  # A schema may leave out columns, which must then not be read.
+        selection.begin()
+    startup.load_kernels_directly()
+
+    # Numba is imported here, while the first rows are being read.
+    from fastcat.cli.fitting import Outputs, fit_and_write
+    from fastcat.cli.settings import make_estimator, numbers_of_segments
     from fastcat.data.file_source import FileSource
-    from fastcat.report.summary import summarize
 
-    limit_readers(jobs)
-    model = make_estimator(
-        method, metric, settings or (), schema=schema, random_state=seed, n_jobs=jobs
-    )
+    common = {"schema": schema, "random_state": seed, "n_jobs": jobs}
+    model = make_estimator(method, metric, settings or (), **common)
     ks = numbers_of_segments(k, model)
-    source = FileSource(files, weight=weight, id=id, columns=columns, exclude=exclude or ())
-    inputs = [*source.paths, *filter(None, [schema])]
-    labels = f"labels.{labels_format or ('parquet' if source.is_parquet else 'csv')}"
-    outputs = [labels, *folder.DESCRIPTIONS]
-    outputs += [folder.WORKBOOK] * excel + [folder.COMPARISON] * (len(ks) > 1)
-    folder.check_targets([out / name for name in outputs], inputs)
-    if not force:
-        folder.check_replaceable(out, outputs)
-    is_rerun, choice = (out / folder.MODEL).exists(), None
-
-    with progress_bar():
-        survey = model.code(source)
-    say(describe_input(survey.n_rows, len(source.paths), survey.schema) + "\n")
-    with progress_bar():
-        if len(ks) > 1:
-            choice = fastcat.choose_k(model, survey, ks)
-            model = choice.best_estimator
-        else:
-            model.set_params(**{"n_clusters": k for k in ks}).fit(survey)
-        progress.report("Writing", 0.95)
-        confidence = model.confidence_of(survey).only() if model.confidence_name else None
-        with folder.writing(out) as stage:
-            tables = Labeller(model, source).fitted(confidence)
-            write_labels(tables, stage(out / labels), model.names_)
-            folder.write_descriptions(model, out, stage, excel)
-            if choice:
-                folder.write_comparison(choice.table, stage(out / folder.COMPARISON))
-    if is_rerun:
-        folder.set_aside_stale(out, outputs, inputs)
-    say(str(choice or ""), summarize(model.profiles), f"Wrote to {out}: {', '.join(outputs)}")
+    labels = f"labels.{labels_format or ('parquet' if selection.is_parquet else 'csv')}"
+    inputs = [*selection.paths, *filter(None, [schema])]
+    outputs = Outputs(out, labels, excel, len(ks) > 1, inputs)
+    outputs.check(force)
+    fit_and_write(model, ks, FileSource(selection), outputs)

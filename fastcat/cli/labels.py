@@ -23,9 +23,9 @@ class Labeller:
 
     def table(self, origin: Origin, labels: Array, confidence: Array | None) -> pa.Table:
         columns = {}
-        if len(self.source.paths) > 1:
+        if len(self.source.files.paths) > 1:
             columns["file"] = _looked_up([_as_written(origin.path)], np.zeros_like(labels))
-        if name := self.source.id:
+        if name := self.source.files.id:
             columns[f"{name}_id" if name in _OWN_COLUMNS else name] = origin.ids
         columns["cluster"] = arrays.numbers(labels)
         if confidence is not None:

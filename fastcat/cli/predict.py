@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from fastcat.cli import options
+from fastcat.cli import options, startup
 from fastcat.cli.console import counted, progress_bar, say
 from fastcat.errors import InputError
 
@@ -28,18 +28,18 @@ def predict(
     """
     from fastcat.cli import folder
     from fastcat.cli.label_files import SUFFIXES, write_labels
-    from fastcat.cli.settings import limit_readers
     from fastcat.cli.wave import Wave, open_wave
     from fastcat.loading import load
     from fastcat_kernels import threads
 
     if out.suffix.lower() not in SUFFIXES:
         raise InputError(f"-o must end in one of {', '.join(SUFFIXES)}; not {out.name!r}.")
-    limit_readers(jobs)
+    startup.limit_readers(jobs)
+    startup.load_kernels_directly()
     model_path = model_path / folder.MODEL if model_path.is_dir() else model_path
     model = load(model_path)
     source = open_wave(files, model, weight, id)
-    folder.check_targets([out], [*source.paths, model_path])
+    folder.check_targets([out], [*source.files.paths, model_path])
     wave = Wave(model, source)
     with progress_bar(), threads.limit(jobs), folder.writing(out) as stage:
         write_labels(wave.labels(), stage(out), model.names_)

@@ -2,7 +2,7 @@
 
 import typer
 
-from fastcat.cli import options
+from fastcat.cli import options, startup
 from fastcat.cli.console import progress_bar
 
 
@@ -21,6 +21,7 @@ def schema(
     from fastcat.data.survey import infer_schema
     from fastcat.methods import method_class
 
+    startup.load_kernels_directly()
     model = method_class(method)()
     source = FileSource(files, weight=weight, id=id, columns=columns, exclude=exclude or ())
     with progress_bar():

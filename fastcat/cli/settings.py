@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-import pyarrow as pa
-
 from fastcat.engine.search import MAX_CLUSTERS
 from fastcat.errors import InputError
 from fastcat.methods import METHODS, method_class
@@ -44,12 +42,6 @@ def numbers_of_segments(text: str | None, model: Clusterer) -> Sequence[int]:
     if ks[-1] > MAX_CLUSTERS:
         raise InputError(f"-k can be at most {MAX_CLUSTERS:,}.")
     return ks
-
-
-def limit_readers(jobs: int | None) -> None:
-    """Arrow has threads of its own."""
-    if jobs:
-        pa.set_cpu_count(min(jobs, pa.cpu_count()))
 
 
 def _parameter(setting: str) -> tuple[str, Any]:

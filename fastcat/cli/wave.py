@@ -9,7 +9,8 @@ import pyarrow as pa
 from fastcat import progress
 from fastcat.cli.console import counted, note
 from fastcat.cli.labels import Labeller
-from fastcat.data.file_source import THE_ID, THE_WEIGHT, FileSource
+from fastcat.data.file_source import FileSource
+from fastcat.data.files.selection import THE_ID, THE_WEIGHT, Selection
 from fastcat.errors import InputError
 from fastcat.methods.base import Clusterer
 from fastcat.methods.scoring import describe_unseen
@@ -18,13 +19,13 @@ _MOST_LINES = 30
 
 
 def open_wave(
-    files: Sequence[str], model: Clusterer, weight: str | None, id: str | None
+    paths: Sequence[str], model: Clusterer, weight: str | None, id: str | None
 ) -> FileSource:
     """With the fit's weight and id columns, unless others are given or a file lacks them."""
-    source = FileSource(files, weight=weight, id=id)
-    source.weight = source.weight or _reserved(model, THE_WEIGHT, source)
-    source.id = source.id or _reserved(model, THE_ID, source)
-    return source
+    files = Selection(paths, weight, id)
+    files.weight = files.weight or next(filter(files.all_have, _reserved(model, THE_WEIGHT)), None)
+    files.id = files.id or next(filter(files.all_have, _reserved(model, THE_ID)), None)
+    return FileSource(files)
 
 
 class Wave:
@@ -64,8 +65,8 @@ class Wave:
         ]
         lines = [f"{'':<{width}}  {'Rows':>11}  {'Fit':>7}  {'Now':>7}  {'Points':>7}"]
         lines += _abridged(rows, "segment")
-        if self.source.weight:
-            lines.append(f"Shares are weighted by {self.source.weight}.")
+        if self.source.files.weight:
+            lines.append(f"Shares are weighted by {self.source.files.weight}.")
         elif _reserved(self.model, THE_WEIGHT):
             lines.append("The fit's shares are weighted and the new ones are not: pass --weight.")
         if self._rows[0]:
@@ -73,9 +74,8 @@ class Wave:
         return "\n".join(lines)
 
 
-def _reserved(model: Clusterer, reason: str, source: FileSource | None = None) -> str | None:
-    names = (column.name for column in model.schema_.values() if column.note == reason)
-    return next((name for name in names if source is None or source.all_have(name)), None)
+def _reserved(model: Clusterer, reason: str) -> list[str]:
+    return [column.name for column in model.schema_.values() if column.note == reason]
 
 
 def _abridged(lines: list[str], noun: str) -> list[str]:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 _UNIT = "[$€£%]"
 _GAP = "[ \u00a0\u202f'\u2019]"
@@ -59,6 +58,8 @@ def file_mark(rows: Sequence[Sequence[str]]) -> str | None:
 
 def respell(cells: pa.Array, mark: str) -> pa.Array:
     """Numbers in their plain spelling, 1234.5; other cells as they are."""
+    import pyarrow.compute as pc  # Slow to import, and reading Parquet does without.
+
     plain = cells
     for each in (_OTHER_MARK[mark], mark):  # The column's own mark has the last word.
         fits = pc.match_substring_regex(cells, _PATTERNS[each])

@@ -1,0 +1,64 @@
+"""The work of ``fastcat cluster``, once its options are known to be good."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import fastcat
+from fastcat import progress
+from fastcat.cli import folder
+from fastcat.cli.console import progress_bar, say
+from fastcat.cli.label_files import write_labels
+from fastcat.cli.labels import Labeller
+from fastcat.cli.overview import describe_input
+from fastcat.data.file_source import FileSource
+from fastcat.methods.base import Clusterer
+from fastcat.report.summary import summarize
+from fastcat_kernels import threads
+
+
+@dataclass(frozen=True)
+class Outputs:
+    place: Path
+    labels: str
+    has_workbook: bool
+    has_comparison: bool
+    inputs: Sequence[Path]
+
+    @property
+    def names(self) -> list[str]:
+        extras = [folder.WORKBOOK] * self.has_workbook + [folder.COMPARISON] * self.has_comparison
+        return [self.labels, *folder.DESCRIPTIONS, *extras]
+
+    def check(self, force: bool) -> None:
+        folder.check_targets([self.place / name for name in self.names], self.inputs)
+        if not force:
+            folder.check_replaceable(self.place, self.names)
+
+
+def fit_and_write(model: Clusterer, ks: Sequence[int], source: FileSource, out: Outputs) -> None:
+    with progress_bar():
+        survey = model.code(source)
+    say(describe_input(survey.n_rows, len(source.files.paths), survey.schema) + "\n")
+    choice, is_rerun = None, (out.place / folder.MODEL).exists()
+    with progress_bar(), threads.limit(model.n_jobs):
+        if len(ks) > 1:
+            choice = fastcat.choose_k(model, survey, ks)
+            model = choice.best_estimator
+        else:
+            (model.set_params(n_clusters=ks[0]) if ks else model).fit(survey)
+        progress.report("Writing", 0.95)
+        confidence = model.confidence_of(survey).only() if model.confidence_name else None
+        with folder.writing(out.place) as stage:
+            tables = Labeller(model, source).fitted(confidence)
+            write_labels(tables, stage(out.place / out.labels), model.names_)
+            folder.write_descriptions(model, out.place, stage, out.has_workbook)
+            if choice is not None:
+                folder.write_comparison(choice.table, stage(out.place / folder.COMPARISON))
+    if is_rerun:
+        folder.set_aside_stale(out.place, out.names, out.inputs)
+    say(
+        "" if choice is None else str(choice),
+        summarize(model.profiles),
+        f"Wrote to {out.place}: {', '.join(out.names)}",
+    )
