@@ -80,7 +80,7 @@ def _write_crosstab(book: Any, profiles: Profiles) -> None:
     sizes = [
         ("Share", 1, profiles.shares, share),
         ("Respondents", profiles.rows.sum(), profiles.rows, count),
-        ("Effective n", profiles.total_effective, profiles.effective, count),
+        ("Effective n", profiles.effective_of(), profiles.effective, count),
     ]
     for row, (name, total, values, form) in enumerate(sizes, 1):
         sheet.write_row(row, 0, ["Size", name, total, *values.tolist()], form)

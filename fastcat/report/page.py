@@ -1,20 +1,31 @@
 """The report: one self-contained HTML page."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from html import escape
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fastcat import atomic
 from fastcat.data.schema import Schema
+from fastcat.report import sections, wording
+from fastcat.report.caveats import find_caveats
+from fastcat.report.heatmap import SHADE_STEPS, HeatMap
 from fastcat.report.profiles import Profiles
-from fastcat.report.summary import summarize
+from fastcat.report.statistics import separation
+
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+_MOST_BLANKS = 12
 
 
 class Report:
-    """Shows inline in a notebook, and saves as one file that works offline."""
+    """Shows inline in a notebook, and saves as one file that works offline.
+
+    ``facts`` say how the model was fitted. ``comparison`` is a model's ``comparison_``.
+    """
 
     def __init__(
         self,
@@ -28,15 +39,59 @@ class Report:
 
     @cached_property
     def html(self) -> str:
-        return (
-            f'<!doctype html><meta charset="utf-8"><pre>{escape(summarize(self._profiles))}</pre>'
+        profiles, schema, comparison = self._profiles, self._schema, self._comparison
+        strengths, heat_map = separation(profiles), HeatMap(profiles, sections.MOST_SEGMENTS)
+        return _template().render(
+            style=Path(__file__).with_name("page.css").read_text(encoding="utf-8"),
+            profiles=profiles,
+            n_segments=len(profiles.sizes),
+            segments=sections.segments(profiles),
+            sizes=sections.sizes(profiles),
+            caveats=[
+                *sections.data_caveats(profiles, schema, comparison),
+                *find_caveats(profiles, strengths),
+            ],
+            forming=sections.section(profiles, heat_map, strengths, "cluster"),
+            describing=sections.section(profiles, heat_map, strengths, "describe"),
+            steps=[round(100 * step) for step in SHADE_STEPS],
+            blanks=heat_map.blanks(_MOST_BLANKS),
+            blank_share=sections.blank_share(profiles),
+            comparison=comparison,
+            compared=comparison and sections.comparison_rows(comparison),
+            facts=[*self._facts.items(), *sections.data_notes(profiles, schema)],
         )
 
     def save(self, path: str | PathLike[str]) -> None:
         with atomic.staging() as stage:
             stage(Path(path)).write_text(self.html, encoding="utf-8")
 
+    def __repr__(self) -> str:
+        segments = wording.counted(len(self._profiles.sizes), "segment")
+        return f"<Report of {segments}: save it with .save('report.html')>"
+
     def _repr_html_(self) -> str:
         """In a frame of its own, so that neither its styles nor the notebook's cross over."""
+        # Without a base, a link within the page would load the notebook into the frame.
+        page = escape(self.html.replace("<head>", '<head><base href="about:srcdoc">', 1))
         style = "width:100%;height:720px;border:1px solid #d9dee3"
-        return f'<iframe title="Segments" style="{style}" srcdoc="{escape(self.html)}"></iframe>'
+        return f'<iframe title="Segments" style="{style}" srcdoc="{page}"></iframe>'
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # Folding constants takes longer than it saves in one rendering.
+    )
+    environment.filters |= {
+        "counted": wording.counted,
+        "percent": wording.percent,
+        "plain": wording.plain,
+        "question": wording.question_of,
+    }
+    return environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))

@@ -80,13 +80,24 @@ class Profiles:
         return not np.allclose(self.sizes, self.rows)
 
     @property
-    def total_effective(self) -> float:
-        return float(self.sizes.sum() ** 2 / ratio(self.sizes**2, self.effective).sum())
+    def efficiency(self) -> Array:
+        """[cluster]: the effective respondents that a unit of weight is worth."""
+        return ratio(self.effective, self.sizes)
+
+    def effective_of(self, clusters: slice = slice(None)) -> float:
+        """The effective sample size of these clusters together."""
+        sizes = self.sizes[clusters]
+        return float(ratio(sizes.sum() ** 2, ratio(sizes**2, self.effective[clusters]).sum()))
 
     @cached_property
     def starts(self) -> Array:
         """Each column's first digit, and then the number of digits."""
         return starts_of([column.n_digits for column in self.columns])
+
+    @cached_property
+    def blanks(self) -> Array:
+        """[cluster, column]: the weight of those who left it blank."""
+        return self.counts[:, self.starts[1:] - 1]
 
     def counts_of(self, place: int) -> Array:
         """One column's ``counts[cluster, digit]``."""

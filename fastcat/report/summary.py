@@ -1,19 +1,23 @@
 """The segments in a few lines of plain text."""
 
+import textwrap
+
+from fastcat.report.caveats import find_caveats
 from fastcat.report.profiles import Profiles
+from fastcat.report.statistics import separation
 from fastcat.report.traits import Trait, find_traits
-from fastcat.report.wording import counted, percent, plain, question_of
+from fastcat.report.wording import counted, percent, plain, question_of, title_of
 
 _MOST_SEGMENTS = 20
 
 
 def summarize(profiles: Profiles) -> str:
-    """Each segment's name, size and what sets it apart. Safe to print to a terminal."""
+    """Each segment's name, size and what sets it apart, then any caveats. Safe for a terminal."""
     n_segments = len(profiles.sizes)
     n_forming, n_describing = (5, 2) if n_segments <= 8 else (3, 1)
-    titles, shares, paragraphs = profiles.titles, profiles.shares, []
+    shares, paragraphs = profiles.shares, []
     for at, traits in enumerate(find_traits(profiles, _MOST_SEGMENTS, n_forming, n_describing)):
-        title = f"Segment {at}, {plain(titles[at], 60)}" if profiles.names[at] else titles[at]
+        title = f"Segment {at}" + f", {title_of(profiles, at)}" * bool(profiles.names[at])
         size = percent(shares[at]) + " weighted" * profiles.is_weighted
         heading = f"{title}: {size}, {counted(profiles.rows[at], 'respondent')}"
         lines = [_line(trait) for trait in traits] or ["  No answer stands out from the total."]
@@ -21,6 +25,8 @@ def summarize(profiles: Profiles) -> str:
     if n_segments > _MOST_SEGMENTS:
         rest = counted(n_segments - _MOST_SEGMENTS, "smaller segment")
         paragraphs.append(f"And {rest}, {percent(shares[_MOST_SEGMENTS:].sum())} in all.")
+    for caveat in find_caveats(profiles, separation(profiles)):
+        paragraphs.append(textwrap.fill(f"{caveat.heading}. {caveat.text}", 80))
     return "\n\n".join(paragraphs)
 
 

@@ -8,11 +8,12 @@ from numpy import ndarray as Array
 
 from fastcat.data.schema import Column
 from fastcat.report.profiles import Batch, Profiles, ratio
+from fastcat.report.statistics import beyond_chance
 from fastcat.report.wording import run_of
 
 _COMMON = 0.25  # The least share of a segment that can stand for it.
-_GAP = 0.1  # The least lead over everyone else,
-_STANDARD_ERRORS = 1.96  # which must also be more than chance would bring.
+_GAP = 0.1  # The least lead over everyone else.
+_RATING_POINTS = 7
 _MOST_STEPS = 24  # On a longer scale, runs start and stop at this many even steps.
 
 
@@ -65,13 +66,9 @@ def _best_runs(profiles: Profiles, batch: Batch, n_segments: int) -> Array:
     inside, base = tally(batch.answers[:, :n_segments])
     total, total_base = tally(batch.answers.sum(axis=1, keepdims=True))
     share, overall = ratio(inside, base), ratio(total, total_base)
-    others = total_base - base
-    gap = share - ratio(total - inside, others)
-
-    sizes = profiles.sizes[:n_segments, None]
-    efficiency = ratio(profiles.effective[:n_segments, None], sizes)
-    precision = efficiency * ratio(base * others, total_base)
-    is_clear = gap**2 * precision > _STANDARD_ERRORS**2 * overall * (1 - overall)
+    gap = share - ratio(total - inside, total_base - base)
+    sizes, efficiency = profiles.sizes[:n_segments, None], profiles.efficiency[:n_segments, None]
+    is_clear = beyond_chance(share, overall, base * efficiency, ratio(base, total_base))
     is_trait = (share >= _COMMON) & (gap >= _GAP) & is_clear
     # Share times log lift favours neither a rare oddity nor what nearly everyone says.
     score = ratio(inside, sizes) * np.log(np.where(is_trait, ratio(share, overall), 1))
@@ -88,4 +85,8 @@ def _runs(n_levels: int, is_ordered: bool) -> tuple[Array, Array]:
     edges = np.linspace(0, n_levels, min(n_levels, _MOST_STEPS) + 1).round().astype(int)
     starts, stops = edges[np.array(np.triu_indices(len(edges), 1))]
     order = np.argsort(stops - starts, kind="stable")[:-1]
+    if n_levels <= _RATING_POINTS:  # "Disagree or Agree" would describe nobody.
+        is_inner = (starts > 0) & (stops < n_levels)
+        straddles = (starts < n_levels // 2) & (stops > (n_levels + 1) // 2)
+        order = order[~(is_inner & straddles)[order]]
     return starts[order], stops[order]

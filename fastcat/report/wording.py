@@ -1,12 +1,15 @@
 """How questions, answers and figures are put to a reader."""
 
+import math
 import re
 from collections.abc import Sequence
 
 from fastcat.data.schema import Column
+from fastcat.report.profiles import Profiles
 
-# Terminal controls, line breaks, and the marks that reverse the direction of what follows.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]+")
+NO_FIGURE = "\N{EN DASH}"
+# Terminal controls, line breaks, marks that reverse what follows, and what UTF-8 cannot hold.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
 
 
 def plain(text: str, limit: int = 200) -> str:
@@ -25,6 +28,10 @@ def question_of(column: Column) -> str:
     return column.question or column.name
 
 
+def title_of(profiles: Profiles, segment: int) -> str:
+    return plain(profiles.names[segment], 60) or f"Segment {segment}"
+
+
 def run_of(column: Column, start: int, stop: int) -> str:
     """The levels from ``start`` up to ``stop``, which are not all of them."""
     answers = column.answers
@@ -34,21 +41,24 @@ def run_of(column: Column, start: int, stop: int) -> str:
         low, high = first.partition(" to ")[0], last.rpartition(" to ")[2]
         if low == high:
             return low
-        return f"{low} or more" if is_top else f"up to {high}" if is_bottom else f"{low} to {high}"
+        if is_top or is_bottom:
+            return f"{low} or above" if is_top else f"{high} or below"
+        return f"{low} to {high}"
     if stop - start == 1:
         return first
-    is_pair = stop - start == 2
-    if not is_pair and is_top and _is_band(first, last):
+    if is_top and _is_band(first, last):
         return f"{first} or above"
-    if not is_pair and is_bottom and _is_band(last, first):
+    if is_bottom and _is_band(last, first):
         return f"{last} or below"
     if re.search(" (or|to) ", f"{first}|{last}"):
         first, last = f'"{first}"', f'"{last}"'
-    return f"{first} {'or' if is_pair else 'to'} {last}"
+    return f"{first} {'or' if stop - start == 2 else 'to'} {last}"
 
 
 def percent(share: float) -> str:
     """Only none is 0%, and only all is 100%."""
+    if math.isnan(share):
+        return NO_FIGURE
     if 0 < share <= 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
