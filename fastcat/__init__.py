@@ -14,6 +14,7 @@ _HOMES = {
     "KProfiles": "methods.k_profiles",
     "KPrototypes": "methods.k_prototypes",
     "LatentClass": "methods.latent_class",
+    "NaturalSpectral": "methods.spectral",
     "OCIL": "methods.ocil",
     "RoughKModes": "methods.rough_k_modes",
     "Schema": "data.schema",

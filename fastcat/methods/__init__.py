@@ -19,6 +19,7 @@ METHODS = {
     "ocil": "OCIL",
     "wocil": "WOCIL",
     "entropy-weighted": "EntropyWeighted",
+    "spectral": "NaturalSpectral",
     "dual-neighbors": "DualNeighbors",
 }
 

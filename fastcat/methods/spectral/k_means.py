@@ -1,0 +1,53 @@
+"""k-means on an embedding: the engine's own search, over columns that are all numbers."""
+
+from functools import cache
+
+import numpy as np
+from numpy import ndarray as Array
+from numpy.random import Generator
+
+from fastcat.data.block import Block
+from fastcat.data.features import Features
+from fastcat.data.packing import Packing
+from fastcat.data.parts import Parts
+from fastcat.data.schema import Column
+from fastcat.data.survey import Survey
+from fastcat.data.table import NO_WEIGHTS, CodedTable
+from fastcat.distances.tables import LevelTables
+from fastcat.engine import passes
+from fastcat.engine.search import Search
+from fastcat.engine.state import Run
+from fastcat.methods.k_profiles import ProfileRule
+from fastcat_kernels.costs import Prices
+
+
+class Points(Survey):
+    """``coordinates[axis, point]`` as a survey that needs no reading, with fixed-point weights."""
+
+    def __init__(self, coordinates: Array, weights: Array = NO_WEIGHTS) -> None:
+        n_axes, n_points = coordinates.shape
+        self.n_rows = n_points
+        self.n_weighted = int(np.count_nonzero(weights)) if len(weights) else n_points
+        self.unit = weights.sum() / self.n_weighted if len(weights) else 1.0
+        self.features = Features((), np.empty(0), np.empty(0), _axes(n_axes), self.n_weighted)
+        codes, names = np.empty((0, n_points), np.uint8), tuple(self.features.names)
+        table = CodedTable((), Packing((), n_points), codes, names, coordinates, weights)
+        self.tables, self.memo, self.whole = Parts([table]), {}, self
+
+
+def k_means(points: Points, search: Search, random: Generator) -> Run:
+    units = np.ones(len(points.features.numbers))
+    return search.run(ProfileRule(LevelTables.mismatches(points.features), units), points, random)
+
+
+def nearest_centres(coordinates: Array, centres: Array) -> Array:
+    """By the pass that the fit used, so that ties fall the same way."""
+    block: Block = Points(coordinates).blocks.only()
+    means, k = np.ascontiguousarray(centres[None]), len(centres)
+    prices = Prices(np.empty((1, k, 0)), np.zeros((1, k)), means, np.ones_like(means))
+    return passes.label(block, prices)
+
+
+@cache
+def _axes(count: int) -> tuple[Column, ...]:
+    return tuple(Column(str(axis), "numeric", (0.0,)) for axis in range(count))
