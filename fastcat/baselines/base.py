@@ -1,7 +1,7 @@
 """What the comparison methods share."""
 
 from dataclasses import KW_ONLY
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy import ndarray as Array
@@ -19,6 +19,8 @@ class Baseline(Learner):
     n_clusters: int = 8
     _: KW_ONLY
     random_state: Any = None
+
+    needs_all_rows: ClassVar[bool] = True
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         self._check_parameters()

@@ -1,0 +1,116 @@
+"""What is measured about each number of segments."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.block import Block
+from fastcat.data.parts import Parts
+from fastcat.data.survey import Survey
+from fastcat.engine.samples import all_rows
+from fastcat.errors import InputError
+from fastcat.methods.mixture import MixtureRule
+from fastcat.metrics.agreement import Agreement
+from fastcat.metrics.separation import Partition, by_levels
+
+_RESAMPLES = 4
+_RESAMPLE_ROWS = 5000
+_RESAMPLE_STARTS, _RESAMPLE_TOL = 4, 2e-5  # Labels settle long before the objective does.
+_NATS_PER_PARAMETER = 1.5  # The criterion AIC3, which unlike BIC still finds classes in few rows.
+
+
+class Evidence(NamedTuple):
+    k: int
+    objective: float | None
+    silhouette: float | None
+    cum: float
+    stability: float
+    smallest_share: float
+    explained: float
+
+
+class Trial:
+    """Puts every fit to the same tests, on the same rows and the same resamples of them."""
+
+    def __init__(self, survey: Survey, random: np.random.Generator) -> None:
+        self.survey, self.levels = survey, by_levels(survey)
+        self.seeds = random.integers(2**63, size=_RESAMPLES).tolist()
+        self.n_effective = survey.n_weighted**2 / survey.blocks.total(_squared_weights)
+
+    def weigh(self, model: Any) -> Evidence:
+        k = int(model.n_clusters)
+        labels = model.label(self.survey) if hasattr(model, "label") else Parts([model.labels_])
+        partition = Partition(self.survey, labels, k)
+        of_levels = partition if self.levels is self.survey else Partition(self.levels, labels, k)
+        sizes, metric = partition.tally.sizes[0], getattr(model, "metric", "rank")
+        return Evidence(
+            k,
+            self._objective(model),
+            of_levels.silhouette(metric) if np.count_nonzero(sizes) > 1 else None,
+            partition.category_utility(),
+            float(np.mean([self._agreement(model, seed) for seed in self.seeds])) if k > 1 else 1.0,
+            float(sizes.min() / sizes.sum()),
+            self._explained(of_levels) if k > 1 else 0.0,
+        )
+
+    def _objective(self, model: Any) -> float | None:
+        if hasattr(model, "bic_"):  # Its own counts the rows of the whole survey, not a sample's.
+            penalty = model.n_parameters_ * np.log(self.survey.n_weighted)
+            return float(penalty - 2 * model.log_likelihood_)
+        return float(model.cost_) if hasattr(model, "cost_") else None
+
+    def _agreement(self, model: Any, seed: int) -> float:
+        """The ARI between the model and a fresh fit on a resample, over the resample's rows.
+
+        Half of the rows vary about as much as a bootstrap of all would.
+        """
+        size = min(_RESAMPLE_ROWS, self.survey.n_weighted // 2)
+        if size < 2 * model.n_clusters:
+            return 0.0
+        resample, before = self._resample(model, size, seed)
+        again = replace(model, random_state=seed)
+        if hasattr(again, "tol"):
+            again.tol, again.n_init = (
+                max(model.tol, _RESAMPLE_TOL),
+                min(model.n_init, _RESAMPLE_STARTS),
+            )
+        try:
+            after = again.fit(resample).labels_
+        except InputError:  # The resample lacks the rare rows that these segments rest on.
+            return 0.0
+        return Agreement(before, after).ari()
+
+    def _resample(self, model: Any, size: int, seed: int) -> tuple[Survey, Array]:
+        """Some rows, and their labels under the model."""
+        if hasattr(model, "label"):
+            sample = self.survey.sample(size, seed)
+            return sample, model.label(sample).only()
+        usable = np.flatnonzero(self.survey.blocks.only().row_weights())
+        rows = np.random.default_rng(seed).permutation(usable)[:size]
+        return self.survey.subset(rows), model.labels_[rows]
+
+    def _explained(self, partition: Partition) -> float:
+        """Nats per row by which latent classes made from the segments predict the answers better
+        than independent columns do, less what that many parameters gain by chance.
+
+        Any method can cut independent columns into tidy, even stable, segments. This stays at or
+        below 0 there, and it stops rising once the real segments are used up.
+        """
+        features, rows = self.levels.features, all_rows(self.levels)
+        rule, totals = MixtureRule(features, smoothing=0.5), partition.tally.counts[0].sum(axis=0)
+        rows = replace(rows, totals=totals)
+        costs = rule.restart(partition.tally)
+        # Hard borders overstate how much the segments differ; a few EM steps undo that.
+        costs = rule.improve(rows, costs, rows.share(costs)[0])
+        shares = features.shares(totals)
+        gain = rows.share(costs)[1][0] - totals @ np.log(np.where(totals > 0, shares, 1))
+        n_parameters = (costs.table.shape[1] - 1) * (1 + (features.sizes - 1).sum())
+        by_chance = _NATS_PER_PARAMETER * n_parameters / self.n_effective
+        return float(gain / self.survey.n_weighted - by_chance)
+
+
+def _squared_weights(block: Block) -> float:
+    weights = block.rows.weights
+    return float(np.square(weights / block.unit).sum()) if len(weights) else block.n_rows

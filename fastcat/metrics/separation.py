@@ -1,0 +1,139 @@
+"""How well clusters stand apart, judged by the data alone."""
+
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.block import Block
+from fastcat.data.declarations import SchemaLike
+from fastcat.data.parts import Parts
+from fastcat.data.survey import Reading, Survey, as_source
+from fastcat.distances.learning import Metric, learn
+from fastcat.engine import passes, ranges, utility
+from fastcat.engine.search import MAX_CELLS, MAX_CLUSTERS
+from fastcat.engine.state import Costs, Tally
+from fastcat.errors import InputError
+from fastcat.metrics.labels import cluster_codes
+from fastcat_kernels.silhouette import weighted_widths
+
+
+def silhouette(
+    X: Any,
+    labels: Any,
+    metric: Metric = "hamming",
+    *,
+    schema: SchemaLike = None,
+    sample_weight: Any = None,
+    column_weights: Any = None,
+) -> float:
+    """The mean silhouette of all rows, from -1 to 1, exact and in one pass.
+
+    Under a metric that takes a square root, such as NewDM, it is that of the squared distance.
+    Numeric columns enter as quantile levels. Rows labelled -1 are left out.
+    """
+    survey = by_levels(_coded(X, sample_weight, schema, Reading(), column_weights))
+    return Partition.of(survey, labels).silhouette(metric)
+
+
+def category_utility(
+    X: Any,
+    labels: Any,
+    *,
+    scale: str | None = "minmax",
+    schema: SchemaLike = None,
+    sample_weight: Any = None,
+) -> float:
+    """CUM: the variance that lies between clusters, per cluster. Higher is better.
+
+    ``scale`` is how numeric columns are measured: "minmax", "zscore" or None, for their own units.
+    Rows labelled -1 are left out.
+    """
+    if scale not in ("minmax", "zscore", None):
+        raise InputError(f"scale must be 'minmax', 'zscore' or None, not {scale!r}.")
+    survey = _coded(X, sample_weight, schema, Reading(keeps_numbers=True))
+    return Partition.of(survey, labels).category_utility(scale)
+
+
+class Partition:
+    """A survey's rows in clusters, counted once for all the indices."""
+
+    def __init__(self, survey: Survey, labels: Parts[Array], n_clusters: int) -> None:
+        if n_clusters > MAX_CLUSTERS or n_clusters * survey.features.n_levels > MAX_CELLS:
+            raise InputError(
+                f"The labels hold {n_clusters:,} clusters, past the limit of {MAX_CLUSTERS:,} "
+                f"clusters and {MAX_CELLS:,} clusters x levels."
+            )
+        self.survey, self.labels = survey, labels
+        self._exact = survey.blocks.total(_tally, labels, n_clusters)
+
+    @classmethod
+    def of(cls, survey: Survey, labels: Any) -> "Partition":
+        codes = cluster_codes(labels)
+        if len(codes) != survey.n_rows:
+            raise InputError(f"labels has {len(codes):,} rows, but X has {survey.n_rows:,}.")
+        partition = cls(survey, survey.blocks.apply(_own_labels, codes), codes.max(initial=0) + 1)
+        if not partition.tally.sizes.any():
+            raise InputError("No row has an answer, a cluster and a weight, so none can be scored.")
+        return partition
+
+    @cached_property
+    def tally(self) -> Tally:
+        return self._exact / self.survey.unit
+
+    def silhouette(self, metric: Metric) -> float:
+        sizes = self._exact.sizes[0]
+        if np.count_nonzero(sizes) < 2:
+            raise InputError("A silhouette needs at least two clusters.")
+        shares = self.survey.features.shares(self.tally.counts)
+        distances = Costs.of(learn(self.survey, metric).raised().expected(shares), shares)
+        return float(self.survey.blocks.total(_widths, self.labels, distances, sizes) / sizes.sum())
+
+    def category_utility(self, scale: str | None = "minmax") -> float:
+        survey, units = self.survey, np.ones(len(self.survey.features.numbers))
+        if len(units) and scale == "minmax":
+            units = ranges.widths(survey)
+        elif len(units) and scale == "zscore":
+            units = ranges.deviations(survey) / np.sqrt(1 - 1 / survey.n_weighted)
+        return float(utility.category_utility(self.tally, survey.features, units)[0])
+
+
+def by_levels(survey: Survey) -> Survey:
+    """The same coded rows, with any numbers read by their quantile levels."""
+    if not survey.features.numbers:
+        return survey
+    view = copy(survey)
+    view.reading, view.memo, view.whole = replace(survey.reading, keeps_numbers=False), {}, view
+    for cached in ("features", "blocks"):
+        vars(view).pop(cached, None)
+    return view
+
+
+def _coded(
+    X: Any, sample_weight: Any, schema: SchemaLike, reading: Reading, column_weights: Any = None
+) -> Survey:
+    if isinstance(X, Survey):
+        return X
+    return Survey(as_source(X, sample_weight), schema, reading, column_weights)
+
+
+def _own_labels(block: Block, labels: Array) -> Array:
+    start = block.table.first_row
+    return np.where(block.rows.silent, np.int32(-1), labels[start : start + block.n_rows])
+
+
+def _tally(block: Block, labels: Array, n_clusters: int) -> Tally:
+    return passes.tally_labels(block, labels[None], n_clusters)
+
+
+def _widths(block: Block, labels: Array, distances: Costs, sizes: Array) -> float:
+    widths, weights, sizes = np.empty(block.n_rows), block.rows.weights, np.array(sizes)
+
+    def measure(means: Array, rows: slice) -> None:
+        weighted_widths(means, labels[rows], weights[rows], sizes, widths[rows])
+
+    passes.reduce_costs(block, passes.unshifted(distances, block.features), measure)
+    return float(widths.sum())
