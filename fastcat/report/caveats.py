@@ -12,7 +12,7 @@ from fastcat.report.profiles import Profiles, ratio
 from fastcat.report.wording import counted, listed, percent, plain, title_of
 
 _SMALL = 30  # Effective respondents.
-_SKIP_GAP = 0.6  # Between two segments' shares of blanks.
+_SKIP_GAP = 0.6  # Between two segments' shares of people who answered.
 _WAVE_STRENGTH = 0.15
 _BATTERY = 5  # Questions on one scale.
 _STYLE_SHARE = 0.9  # Of those questions, on which a segment leans one way,
@@ -43,20 +43,20 @@ def _skip_patterns(profiles: Profiles) -> Iterator[Caveat]:
     segments = np.flatnonzero(profiles.effective >= _SMALL)
     if len(segments) < 2:
         return
-    blanks = profiles.blanks[segments] / profiles.sizes[segments, None]
-    gaps = np.ptp(blanks, axis=0) * [column.role == "cluster" for column in profiles.columns]
+    answered = profiles.answered(profiles.counts[segments]) / profiles.sizes[segments, None]
+    gaps = np.ptp(answered, axis=0) * [column.role == "cluster" for column in profiles.columns]
     skipped = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps >= _SKIP_GAP)]
     if len(skipped):
         worst, *others = (profiles.columns[at].name for at in skipped)
-        shares = blanks[:, skipped[0]]
+        shares = answered[:, skipped[0]]
         most, least = (
             f"{percent(shares[at])} of {title_of(profiles, segments[at])}"
             for at in (shares.argmax(), shares.argmin())
         )
         yield Caveat(
             "The segments may follow which questions were asked",
-            f"{plain(worst, 60)} is blank for {most} but {least}."
-            + f" Blanks are also uneven in {listed(others, 3)}." * bool(others),
+            f"{plain(worst, 60)} was answered by {most} but {least}."
+            + f" Answering is also uneven for {listed(others, 3)}." * bool(others),
         )
 
 

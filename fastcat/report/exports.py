@@ -1,8 +1,6 @@
 """The profiles as files for a spreadsheet."""
 
-import csv
 import re
-from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,13 +9,17 @@ import numpy as np
 
 from fastcat import atomic
 from fastcat.errors import InputError
-from fastcat.report.profiles import Line, Profiles, digits_of
+from fastcat.report.profiles import Profiles, digits_of
 from fastcat.report.wording import question_of
 
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20].|[\t\r]", re.DOTALL)
 _NUMBER = re.compile(r"\s*[+-](\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*", re.ASCII)
 _SHEET_ROWS = 1_048_576
 _HEAD_ROWS = 4  # Of the crosstab: names and three sizes.
+_FOOTNOTE = (
+    "Answers are shares of those on the scale; blanks and off-scale answers, of everyone. "
+    "Blue is 10 points or more above the total, orange as far below."
+)
 _HEAD = {"bold": True, "text_wrap": True, "font_color": "white", "bg_color": "#1D3445"}
 
 
@@ -28,21 +30,10 @@ def as_text(cell: str) -> str:
 
 def write_profiles_csv(profiles: Profiles, path: str | PathLike[str]) -> None:
     """The tidy table, in UTF-8."""
-    safe = cache(as_text)
-    with (
-        atomic.staging() as stage,
-        stage(Path(path)).open("w", encoding="utf-8", newline="") as file,
-    ):
-        writer = csv.writer(file)
-        writer.writerow(Line._fields)
-        writer.writerows(
-            (
-                *(line.cluster, safe(line.segment), safe(line.column), safe(line.answer)),
-                *(line.status, line.role, f"{line.weight:.10g}"),
-                *(f"{line.share:.6g}", f"{line.overall:.6g}", f"{line.lift:.6g}"),
-            )
-            for line in profiles.lines()
-        )
+    from pyarrow.csv import write_csv
+
+    with atomic.staging() as stage, stage(Path(path)).open("wb") as file:
+        write_csv(profiles.compact_table(as_text), file)
 
 
 def write_profiles_excel(profiles: Profiles, path: str | PathLike[str]) -> None:
@@ -54,7 +45,7 @@ def write_profiles_excel(profiles: Profiles, path: str | PathLike[str]) -> None:
             f"{path}: writing it needs the package xlsxwriter, part of fastcat's extra 'files'"
         ) from error
     n_lines = len(profiles.sizes) * np.count_nonzero(profiles.counts.any(axis=0))
-    if n_lines + _HEAD_ROWS > _SHEET_ROWS:
+    if n_lines + _HEAD_ROWS + 2 > _SHEET_ROWS:
         raise InputError(
             f"{path}: the profiles have {n_lines:,} lines, more than a sheet holds: write CSV."
         )
@@ -75,6 +66,7 @@ def _write_crosstab(book: Any, profiles: Profiles) -> None:
     first_text = book.add_format({"top": 1})
     sheet.set_column(0, 1, 36)
     sheet.set_column(2, last, 13)
+    sheet.set_row(0, 32)
     sheet.freeze_panes(1, 3)
     sheet.write_row(0, 0, ["Question", "Answer", "Total", *profiles.titles], book.add_format(_HEAD))
     sizes = [
@@ -86,7 +78,7 @@ def _write_crosstab(book: Any, profiles: Profiles) -> None:
         sheet.write_row(row, 0, ["Size", name, total, *values.tolist()], form)
 
     row, totals = _HEAD_ROWS, profiles.counts.sum(axis=0)
-    shares = np.array([profiles.shares_of(counts) for counts in (totals, *profiles.counts)])
+    shares = profiles.shares_of(np.vstack([totals, profiles.counts]))
     for column, start in zip(profiles.columns, profiles.starts.tolist(), strict=False):
         first = row
         for digit, (answer, status) in enumerate(digits_of(column), start):
@@ -95,6 +87,7 @@ def _write_crosstab(book: Any, profiles: Profiles) -> None:
                 sheet.write_row(row, 0, texts, first_text if row == first else None)
                 sheet.write_row(row, 2, shares[:, digit], first_share if row == first else share)
                 row += 1
+    sheet.write(row + 1, 0, _FOOTNOTE)
     for sign, colour in ((1, "#BFDCEC"), (-1, "#F8D9C0")):
         rule = f"={sign}*(D{_HEAD_ROWS + 1}-$C{_HEAD_ROWS + 1})>=0.1"
         shade = book.add_format({"bg_color": colour})
@@ -104,18 +97,25 @@ def _write_crosstab(book: Any, profiles: Profiles) -> None:
 
 
 def _write_tidy(book: Any, profiles: Profiles) -> None:
-    sheet, row = _add_sheet(book, "Tidy"), 0
+    sheet, table = _add_sheet(book, "Tidy"), profiles.table()
     sheet.set_column(1, 3, 28)
+    sheet.set_column(4, 5, 10)
     sheet.set_column(6, 9, 12, book.add_format({"num_format": "#,##0.000"}))
     sheet.freeze_panes(1, 0)
-    sheet.write_row(0, 0, Line._fields, book.add_format(_HEAD))
-    for row, line in enumerate(profiles.lines(), 1):
-        sheet.write_row(row, 0, line)
-    sheet.autofilter(0, 0, row, len(Line._fields) - 1)
+    sheet.autofilter(0, 0, len(table), table.num_columns - 1)
+    sheet.write_row(0, 0, table.column_names, book.add_format(_HEAD))
+    lines = (line for batch in table.to_batches(4096) for line in batch.to_pylist())
+    for row, line in enumerate(lines, 1):
+        sheet.write_row(row, 0, line.values())
 
 
 def _add_sheet(book: Any, name: str) -> Any:
     sheet = book.add_worksheet(name)
-    # Left to itself, ``write`` makes formulas and links of the texts that look like them.
-    sheet.add_write_handler(str, type(sheet).write_string)
+    sheet.add_write_handler(str, _write_text)
     return sheet
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, form: Any = None) -> int:
+    """Left to itself, xlsxwriter makes formulas and links of texts, and XML of <r>...</r>."""
+    sheet.write_string(row, column, text + " " * text.endswith("</r>"), form)
+    return 0  # Not the code for a text cut to a cell's length, which would end the row.

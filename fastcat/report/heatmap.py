@@ -15,7 +15,7 @@ SHADE_STEPS = (0.05, 0.1, 0.2, 0.3)  # Differences from the total at which the s
 _MOST_LEVELS = 16  # A question with more is cut down
 _KEPT_LEVELS = 12  # to this many rows.
 _MOST_CODES = 5
-_FEWEST_BLANKS = 0.005
+_FEWEST_BLANKS = 0.05  # In some segment, for blanks to get a row.
 
 
 class Row(NamedTuple):

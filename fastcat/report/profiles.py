@@ -1,15 +1,17 @@
 """Each segment's size and answers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy import ndarray as Array
 
+from fastcat.data.files import arrays
 from fastcat.data.packing import starts_of
 from fastcat.data.parts import Parts
 from fastcat.data.schema import Column
@@ -18,22 +20,6 @@ from fastcat.data.table import CodedTable
 
 BLANK = "(blank)"
 _BATCH_CELLS = 100_000
-
-
-class Line(NamedTuple):
-    """One row of the tidy table. A share is of those who answered on the scale; for an off-scale
-    answer or a blank, it is of the whole segment."""
-
-    cluster: int
-    segment: str
-    column: str
-    answer: str
-    status: str  # "answer", "off-scale" or "blank"
-    role: str
-    weight: float
-    share: float
-    overall: float
-    lift: float
 
 
 class Batch(NamedTuple):
@@ -58,7 +44,7 @@ class Profiles:
     def count(cls, survey: Survey, labels: Parts[Array], n_clusters: int) -> "Profiles":
         """Of the clusters below ``n_clusters``."""
         parts = survey.tables.gather(_count, labels, n_clusters, survey.unit)
-        counts, rows, squares = (sum(arrays) for arrays in zip(*parts, strict=True))
+        counts, rows, squares = (np.sum(each, axis=0) for each in zip(*parts, strict=True))
         counts = counts / survey.unit
         sizes = counts[:, -1]
         effective = np.divide(sizes**2, squares, out=np.zeros(n_clusters), where=squares > 0)
@@ -120,27 +106,46 @@ class Profiles:
         """Each column with its ``counts[cluster, digit]``."""
         return ((column, self.counts_of(place)) for place, column in enumerate(self.columns))
 
-    def lines(self) -> Iterator[Line]:
-        """By cluster, then column. Answers that nobody gave have no line."""
+    def table(self) -> pa.Table:
+        """The tidy table: a line for each cluster and each answer that anyone gave.
+
+        ``status`` is "answer", "off-scale" or "blank"; ``share`` and ``overall`` are ``shares_of``
+        the cluster and of all clusters; ``lift`` is their ratio.
+        """
+        table = self.compact_table()
+        texts = [pa.string() if pa.types.is_dictionary(t) else t for t in table.schema.types]
+        return table.cast(pa.schema(zip(table.column_names, texts, strict=True)))
+
+    def compact_table(self, spell: Callable[[str], str] = str) -> pa.Table:
+        """The same with each text held once, as ``spell`` writes it."""
+
+        def repeated(texts: Iterable[str], indices: Array) -> pa.Array:
+            dictionary = arrays.strings(list(map(spell, texts)))
+            return pa.DictionaryArray.from_arrays(arrays.numbers(indices), dictionary)
+
         totals = self.counts.sum(axis=0)
         given = np.flatnonzero(totals)
-        digits = [
-            (column.name, answer, status, column.role)
-            for column in self.columns
-            for answer, status in digits_of(column)
-        ]
-        overall = self.shares_of(totals)[given]
-        for cluster, (title, counts) in enumerate(zip(self.titles, self.counts, strict=True)):
-            shares = self.shares_of(counts)[given]
-            figures = np.column_stack([counts[given], shares, overall, shares / overall])
-            for digit, values in zip(given.tolist(), figures.tolist(), strict=True):
-                yield Line(cluster, title, *digits[digit], *values)
-
-    def table(self) -> pa.Table:
-        lines = list(self.lines())
-        return pa.table(
-            {name: [line[at] for line in lines] for at, name in enumerate(Line._fields)}
+        clusters = np.arange(len(self.sizes)).repeat(len(given))
+        digits = np.tile(given, len(self.sizes))
+        places = np.arange(len(self.columns)).repeat(np.diff(self.starts))[digits]
+        answers, statuses = zip(*chain(*map(digits_of, self.columns)), strict=True)
+        share, overall = (
+            self.shares_of(self.counts)[clusters, digits],
+            self.shares_of(totals)[digits],
         )
+        fields = {
+            "cluster": arrays.numbers(clusters),
+            "segment": repeated(self.titles, clusters),
+            "column": repeated((column.name for column in self.columns), places),
+            "answer": repeated(answers, digits),
+            "status": repeated(statuses, digits),
+            "role": repeated((column.role for column in self.columns), places),
+            "weight": arrays.numbers(self.counts[clusters, digits]),
+            "share": arrays.numbers(share),
+            "overall": arrays.numbers(overall),
+            "lift": arrays.numbers(share / overall),
+        }
+        return pa.Table.from_arrays(list(fields.values()), list(fields))
 
     @cached_property
     def on_scale(self) -> Array:
@@ -148,11 +153,14 @@ class Profiles:
         ends = self.starts[:-1] + [len(column.levels) for column in self.columns]
         return np.arange(self.starts[-1]) < ends.repeat(np.diff(self.starts))
 
+    def answered(self, counts: Array) -> Array:
+        """From [..., digit] to [..., column]: the weight of those who answered on the scale."""
+        return np.add.reduceat(counts * self.on_scale, self.starts[:-1], axis=-1)
+
     def shares_of(self, counts: Array) -> Array:
-        """Of all digits, as ``Line`` defines them."""
-        firsts, widths = self.starts[:-1], np.diff(self.starts)
-        answered = np.add.reduceat(counts * self.on_scale, firsts).repeat(widths)
-        everyone = np.add.reduceat(counts, firsts).repeat(widths)
+        """[..., digit]: a level's share of those on the scale, any other digit's of everyone."""
+        answered = self.answered(counts).repeat(np.diff(self.starts), axis=-1)
+        everyone = counts[..., : self.starts[1]].sum(axis=-1, keepdims=True)
         return ratio(counts, np.where(self.on_scale, answered, everyone))
 
 

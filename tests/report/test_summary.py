@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+
+import fastcat
+from fastcat.data.schema import Column
+from fastcat.report.summary import summarize
+from fastcat.report.traits import find_traits
+from fastcat.report.wording import percent, plain, run_of
+
+YES_NO = ("No", "Yes")
+AGREEMENT = ("Strongly disagree", "Disagree", "Agree", "Strongly agree")
+AGES = Column("age", "ordinal", ("18-24", "25-44", "45-64", "65-69", "70-79", "80+"))
+SPEND = Column("spend", "numeric", (0, 5, 20, 70), bins=((0, 0), (1, 9), (10, 49), (50, 900)))
+
+
+def test_a_segment_gets_its_name_size_and_one_side_of_each_question(profiles_of):
+    profiles = profiles_of(
+        (AGES, [[100, 100, 100, 0, 0, 0, 0], [0, 0, 0, 30, 40, 30, 0]]),
+        (Column("q7", "nominal", YES_NO, question="Smokes?"), [[60, 240, 0], [40, 10, 50]]),
+        (Column("coin", "nominal", YES_NO), [[150, 150, 0], [49, 51, 0]]),
+        names=("", "Seniors"),
+    )
+    assert summarize(profiles).splitlines() == [
+        "Segment 0: 75%, 300 respondents",
+        "  100%  age: 45-64 or below  (75% overall)",
+        "   80%  Smokes?: Yes  (71% overall)",
+        "",
+        "Segment 1, Seniors: 25%, 100 respondents",
+        "  100%  age: 65-69 or above  (25% overall)",
+        "   80%  Smokes?: No  (29% overall; of the 50% who answered)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("column", "start", "stop", "words"),
+    [
+        (AGES, 1, 3, "25-44 or 45-64"),
+        (AGES, 1, 4, "25-44 to 65-69"),
+        (SPEND, 0, 1, "0"),
+        (SPEND, 0, 2, "9 or below"),
+        (SPEND, 1, 3, "1 to 49"),
+        (SPEND, 2, 4, "10 or above"),
+        (Column("q", "ordinal", (1, 2, 3, 4, 5)), 2, 5, "3 to 5"),
+        (Column("q", "ordinal", AGREEMENT), 2, 4, "Agree or Strongly agree"),
+        (Column("q", "ordinal", ("No or hardly", "Some", "All")), 0, 2, '"No or hardly" or "Some"'),
+    ],
+)
+def test_runs_read_as_the_survey_would_put_them(column, start, stop, words):
+    assert run_of(column, start, stop) == words
+
+
+def test_no_run_spans_both_sides_of_a_rating(profiles_of):
+    counts = [[0, 55, 45, 0, 0], [50, 0, 0, 50, 0]]
+    traits = find_traits(profiles_of((Column("q", "ordinal", AGREEMENT), counts)), 1, 5, 0)
+    assert [trait.answer for trait in traits[0]] == ["Disagree"]
+
+
+@pytest.mark.parametrize(
+    "counts",
+    [
+        [[800, 200, 0], [900, 0, 100]],  # Twenty points up, but rare.
+        [[2, 3, 0], [3, 2, 0]],  # Twenty points up, by chance.
+        [[4800, 5200, 0], [5200, 4800, 0]],  # Certain, but slight.
+    ],
+)
+def test_rare_chance_and_slight_differences_are_no_traits(profiles_of, counts):
+    assert find_traits(profiles_of((Column("q", "nominal", YES_NO), counts)), 1, 5, 0) == [[]]
+
+
+def test_a_recode_is_not_told_again_but_a_describing_column_is(profiles_of):
+    counts = [[90, 10, 0], [10, 90, 0]]
+    profiles = profiles_of(
+        (Column("copy", "nominal", YES_NO, role="describe", note="repeats 'q', so"), counts),
+        (Column("owner", "nominal", YES_NO, role="describe"), counts),
+        (Column("q", "nominal", YES_NO), counts),
+    )
+    assert [trait.column.name for trait in find_traits(profiles, 1, 5, 5)[0]] == ["q", "owner"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_nominal_trait_is_the_answer_with_the_most_share_times_log_lift(random_profiles, seed):
+    column = Column("q", "nominal", tuple("abcd"))
+    profiles = random_profiles([column], [9000, 8000, 7000], seed)
+    counts = profiles.counts[:, :4]
+    overall = counts.sum(axis=0) / counts.sum()
+    for inside, traits in zip(counts, find_traits(profiles, 3, 1, 0), strict=True):
+        shares, outside = inside / inside.sum(), counts.sum(axis=0) - inside
+        marked = np.flatnonzero((shares >= 0.25) & (shares >= outside / outside.sum() + 0.1))
+        best = sorted(marked, key=lambda at: shares[at] * np.log(shares[at] / overall[at]))[-1:]
+        assert [trait[1:4] for trait in traits] == [
+            ("abcd"[at], pytest.approx(shares[at]), pytest.approx(overall[at])) for at in best
+        ]
+
+
+def test_control_characters_do_not_reach_the_terminal(profiles_of):
+    text = "a\x1b[2J\x07\r\x9b\u202eb"
+    column = Column(text, "nominal", (text, "z"))
+    summary = summarize(profiles_of((column, [[9, 0, 0], [0, 9, 0]]), names=(text, "")))
+    assert summary.replace("\n", "").isprintable()
+    assert "100%  a [2J b: a [2J b  (50% overall)" in summary
+
+
+def test_long_wording_keeps_the_end_that_tells_grid_items_apart():
+    short = plain("How far do you agree with each of the following statements? " * 3 + "Price", 60)
+    assert len(short) <= 60 and short.startswith("How far") and short.endswith("Price")
+
+
+def test_only_none_and_all_are_0_and_100_percent():
+    assert list(map(percent, (0, 0.004, 0.5, 0.996, 1))) == ["0%", "<1%", "50%", ">99%", "100%"]
+
+
+def test_many_segments_are_cut_short(random_profiles):
+    summary = summarize(random_profiles([AGES], [100] * 400))
+    assert "Segment 19:" in summary and "Segment 20:" not in summary
+    assert "And 380 smaller segments, 95% in all." in summary
+
+
+def test_brfss_has_a_segment_of_the_retired_and_a_question_for_the_young_only(shared):
+    table = fastcat.read(shared / "surveys" / "brfss_2015_2019.parquet")
+    model = fastcat.LatentClass(6, random_state=0, schema={"year": "ignore"}).fit(table)
+    summary = summarize(model.profiles)
+    assert "employment: Retired" in summary and "insured_18_64 was answered" in summary
