@@ -5,7 +5,7 @@ Each job imports what it needs when it runs, so that ``--help`` and a mistyped o
 
 import typer
 
-from fastcat.cli import cluster, demo, name, predict, schema
+from fastcat.cli import cluster, compare, demo, name, predict, schema
 from fastcat.cli.console import plainly
 from fastcat.cli.startup import short_lived
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for job in (cluster.cluster, predict.predict, schema.schema, name.name, demo.demo):
+for job in (cluster.cluster, predict.predict, schema.schema, name.name, compare.compare, demo.demo):
     app.command(no_args_is_help=job is not demo.demo)(plainly(job))
 
 

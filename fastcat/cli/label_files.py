@@ -4,6 +4,7 @@ import csv
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from fastcat.report.exports import as_text
 
 SUFFIXES = (".csv", ".parquet", ".sav")
 _CONFIDENCES = ("probability", "margin")
+_SPSS_KEYWORD = re.compile("ALL|AND|BY|EQ|GE|GT|LE|LT|NE|NOT|OR|TO|WITH", re.IGNORECASE)
 
 # A sign before a plain word or number, as in -42, +4479 or @ann, can call and reach nothing.
 _FORMULA = r"^\s*(=|[-+@].*[^\pL\pN_. -])"
@@ -86,7 +88,7 @@ def _write_spss(table: pa.Table, path: Path, names: Sequence[str]) -> None:
     import pyreadstat
 
     table = table.select([name for name in table.column_names if name != "segment"])
-    variables = table.rename_columns([_spss_name(name) for name in table.column_names])
+    variables = pa.table({_spss_name(name): _for_spss(table[name]) for name in table.column_names})
     try:
         pyreadstat.write_sav(
             variables.to_pandas(),
@@ -102,10 +104,19 @@ def _write_spss(table: pa.Table, path: Path, names: Sequence[str]) -> None:
         raise OSError(f"the SPSS file is incomplete ({error})") from None
 
 
+def _for_spss(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """SPSS's numbers are doubles, so an id that would lose digits as one becomes text."""
+    if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
+        with suppress(pa.ArrowInvalid):
+            return column.cast(pa.float64())
+    return column.cast(pa.string())
+
+
 def _spss_name(name: str) -> str:
     """At most 64 bytes of letters, digits and underscores, with a letter first."""
     name = re.sub(r"\W", "_", name)
-    return (name if name[0].isalpha() else f"v{name}").encode()[:64].decode(errors="ignore")
+    is_legal = name[0].isalpha() and not _SPSS_KEYWORD.fullmatch(name)
+    return (name if is_legal else f"v{name}").encode()[:64].decode(errors="ignore")
 
 
 def read_labels(path: Path) -> Iterator[pa.Table]:

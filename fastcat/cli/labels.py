@@ -26,7 +26,7 @@ class Labeller:
         if len(self.source.files.paths) > 1:
             columns["file"] = _looked_up([_as_written(origin.path)], np.zeros_like(labels))
         if name := self.source.files.id:
-            columns[f"{name}_id" if name in _OWN_COLUMNS else name] = origin.ids
+            columns[f"{name}_id" if name.lower() in _OWN_COLUMNS else name] = origin.ids
         columns["cluster"] = arrays.numbers(labels)
         if confidence is not None:
             columns[self.model.confidence_name] = arrays.numbers(confidence, labels >= 0)

@@ -36,13 +36,19 @@ def describe_schema(schema: Schema) -> str:
 def _heading(column: Column) -> str:
     if column.kind == "ignore":
         return "left out"
-    return "describing" if column.role == "describe" else column.kind
+    return "describing" if column.role == "describe" or _is_constant(column) else column.kind
+
+
+def _is_constant(column: Column) -> bool:
+    return len(column.levels) < 2 and column.kind in ("nominal", "ordinal")
 
 
 def _details(column: Column) -> str:
     notes = [note for note in column.note.split("; ") if not note.startswith("off the scale")]
     if column.kind == "ignore":
         return column.note.removeprefix("left out ")
+    if _is_constant(column):
+        return "everyone answers alike"
     if column.role == "describe":
         return next((note for note in notes if note.startswith("repeats")), "")
     if column.kind == "ordinal" and column.levels:

@@ -18,12 +18,16 @@ def make_estimator(
     method: str, metric: str | None = None, settings: Sequence[str] = (), **common: Any
 ) -> Clusterer:
     model = method_class(method)(**common)
-    if metric is not None:
-        if "metric" not in model.get_params():
-            others = [name for name in METHODS if hasattr(method_class(name), "metric")]
-            raise InputError(f"{method} takes no --metric. These do: {', '.join(others)}.")
-        model.set_params(metric=metric)
-    return model.set_params(**dict(map(_parameter, settings)))
+    if metric is not None and "metric" not in model.get_params():
+        others = [name for name in METHODS if hasattr(method_class(name), "metric")]
+        raise InputError(f"{method} takes no --metric. These do: {', '.join(others)}.")
+    model.set_params(**parse_settings(settings, metric))
+    model._check_parameters()  # A fit would too, but only after the files have been read.
+    return model
+
+
+def parse_settings(settings: Sequence[str], metric: str | None) -> dict[str, Any]:
+    return dict(map(_parameter, settings)) | ({} if metric is None else {"metric": metric})
 
 
 def numbers_of_segments(text: str | None, model: Clusterer) -> Sequence[int]:

@@ -14,6 +14,7 @@ from fastcat.data.files.selection import THE_ID, THE_WEIGHT, Selection
 from fastcat.errors import InputError
 from fastcat.methods.base import Clusterer
 from fastcat.methods.scoring import describe_unseen
+from fastcat.tabular import aligned
 
 _MOST_LINES = 30
 
@@ -58,13 +59,12 @@ class Wave:
     def describe(self) -> str:
         names, before = self.model.names_, self.model.profiles.shares
         after = self._sizes[1:-1] / (self._sizes[1:-1].sum() or 1)
-        width = max(map(len, names), default=0)
         rows = [
-            f"{name:<{width}}  {n:>11,}  {old:>7.1%}  {new:>7.1%}  {100 * (new - old):>+7.1f}"
+            [name, f"{n:,}", f"{old:.1%}", f"{new:.1%}", f"{100 * (new - old):+z.1f}"]
             for name, n, old, new in zip(names, self._rows[1:-1], before, after, strict=True)
         ]
-        lines = [f"{'':<{width}}  {'Rows':>11}  {'Fit':>7}  {'Now':>7}  {'Points':>7}"]
-        lines += _abridged(rows, "segment")
+        table = aligned([["segment", "rows", "fit", "now", "points"], *rows])
+        lines = _abridged(table.splitlines(), "segment")
         if self.source.files.weight:
             lines.append(f"Shares are weighted by {self.source.files.weight}.")
         elif _reserved(self.model, THE_WEIGHT):

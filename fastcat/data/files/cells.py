@@ -50,7 +50,7 @@ class Tidier:
                 typed.append(self._typed(cells[column.position], column))
                 hints = column.hints
                 if _is_text(typed[-1]):
-                    hints = msgspec.structs.replace(hints, is_text=True)
+                    hints = msgspec.structs.replace(hints, is_text=True, na_is_blank=True)
                 fields.append(hints.attach(pa.field(column.name, typed[-1].type)))
         return table_of(fields, typed, len(cells[0]))
 

@@ -46,7 +46,7 @@ def batches(
     with _opened(path, metadata=file.metadata, read_dictionary=encoded) as file:
         for batch in gather(_parts(file, wanted, fields)):
             for name, value in partitions.items():
-                field = Hints(is_text=True).attach(pa.field(name, TEXT))
+                field = Hints(is_text=True, na_is_blank=True).attach(pa.field(name, TEXT))
                 label = arrays.strings([value]).dictionary_encode()[0]
                 batch = batch.append_column(field, pa.repeat(label, batch.num_rows))
             yield batch

@@ -72,6 +72,7 @@ def _common_field(fields: Sequence[pa.Field]) -> pa.Field:
     merged = msgspec.structs.replace(
         hints[0],
         missing=tuple(dict.fromkeys(value for hint in hints for value in hint.missing)),
+        na_is_blank=any(hint.na_is_blank for hint in hints),
         codes=hints[0].codes if len({hint.codes for hint in hints}) == 1 else (),
     )
     kinds = list(dict.fromkeys(field.type for field in fields))

@@ -1,0 +1,61 @@
+"""``fastcat compare``"""
+
+from typing import Annotated
+
+from typer import Option
+
+from fastcat.cli import options, startup
+from fastcat.cli.console import progress_bar, say
+from fastcat.errors import InputError
+
+
+def compare(
+    files: options.Files,
+    label: Annotated[str, Option(metavar="COLUMN", help="The column of true classes.")],
+    methods: Annotated[
+        list[str] | None,
+        Option(
+            "--method",
+            "--methods",
+            metavar="A,B,...",
+            help="Methods or baselines.  [default: every method that takes -k]",
+        ),
+    ] = None,
+    k: Annotated[
+        int | None, Option("-k", min=1, metavar="K", help="Segments.  [default: one per class]")
+    ] = None,
+    seeds: Annotated[int, Option(min=1, metavar="N", help="Fits of each method.")] = 10,
+    metric: options.Metric = None,
+    settings: options.Settings = None,
+    schema: options.SchemaFile = None,
+    weight: options.Weight = None,
+    columns: options.Columns = None,
+    exclude: options.Exclude = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Score methods against known classes, over repeated seeds."""
+    from fastcat import comparing
+    from fastcat.cli.overview import describe_input
+    from fastcat.cli.settings import parse_settings
+    from fastcat.data.declarations import find_column
+    from fastcat.data.file_source import FileSource
+    from fastcat.data.survey import Reading, infer_schema
+
+    startup.limit_readers(jobs)
+    startup.load_kernels_directly()
+    parameters = {"schema": schema, "n_jobs": jobs} | parse_settings(settings or (), metric)
+    names = [name.strip() for text in methods or () for name in text.split(",")] or None
+    source = FileSource(files, weight=weight, columns=columns, exclude=exclude or ())
+    label = find_column(label, source.names, "--label")
+    if label == source.files.weight:
+        raise InputError(f"Column {label!r} cannot be both --label and --weight.")
+    source.reserved[label] = "the labels"
+    with progress_bar():
+        inferred, census = infer_schema(source, schema, Reading())
+    say(describe_input(census.n_rows, len(source.files.paths), inferred) + "\n")
+    del source.reserved[label]  # The comparison reads it, and then sets it aside itself.
+    with progress_bar():
+        comparison = comparing.compare(source, label, names, k, seeds, **parameters)
+    if all(row["error"] for row in comparison.rows):
+        raise InputError(comparison.rows[0]["error"])
+    say(str(comparison))

@@ -1,0 +1,85 @@
+import errno
+from pathlib import Path
+
+import pytest
+
+from fastcat.cli import folder
+
+CLUSTER = ("cluster", "survey.csv", "-k", 2, "-o")
+
+
+def contents(place):
+    return {path.name: path.read_bytes() for path in place.iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("failure", "status", "message"),
+    [
+        (OSError(errno.ENOSPC, "full"), 1, "No space left on device"),
+        (KeyboardInterrupt(), 130, "Interrupted"),
+        (MemoryError(), 1, "Out of memory"),
+    ],
+)
+def test_a_failed_run_leaves_earlier_results_whole(
+    run, fitted, monkeypatch, failure, status, message
+):
+    def fail(*_):
+        raise failure
+
+    before = contents(fitted)
+    monkeypatch.setattr(folder, "write_descriptions", fail)
+    for arguments in [(*CLUSTER, "out"), ("name", "out", "0=A")]:
+        (line,) = run(*arguments, status=status).stderr.splitlines()
+        assert message in line
+        assert contents(fitted) == before
+
+
+def test_named_segments_are_replaced_only_by_force(run, refused, fitted):
+    run("name", "out", "0=Savers")
+    assert "--force" in refused(*CLUSTER, "out")
+    run(*CLUSTER, "out", "--force")
+    assert not any(b"Savers" in content for content in contents(fitted).values())
+
+
+def test_a_strangers_file_is_replaced_only_by_force(run, refused, survey):
+    Path("report.html").write_text("mine")
+    assert "report.html exists" in refused(*CLUSTER, ".")
+    assert Path("report.html").read_text() == "mine"
+    run(*CLUSTER, ".", "--force")
+    assert Path("report.html").read_text() != "mine"
+
+
+def test_no_input_is_overwritten_or_moved(run, refused, fitted):
+    data = Path("survey.csv").read_bytes()
+    (fitted / "labels.csv").write_bytes(data)
+    Path("link").symlink_to(fitted)
+    again = ("cluster", "link/labels.csv", "-k", 2, "-o", "out", "--force")
+    assert "is an input" in refused(*again)
+    assert "is an input" in refused("predict", "out", "link/labels.csv", "-o", "out/labels.csv")
+    run(*again, "--labels-format", "parquet")
+    assert (fitted / "labels.csv").read_bytes() == data
+
+
+def test_stale_outputs_are_set_aside_and_not_lost(run, fitted):
+    for number in (1, 2):
+        (fitted / "profiles.xlsx").write_text(f"notes {number}")
+        run(*CLUSTER, "out", "--labels-format", "parquet")
+    after = contents(fitted)
+    assert not {"labels.csv", "profiles.xlsx"} & set(after)
+    assert "earlier-1-labels.csv" in after
+    assert after["earlier-1-profiles.xlsx"] == b"notes 1"
+    assert after["earlier-2-profiles.xlsx"] == b"notes 2"
+
+
+def test_an_impossible_folder_is_refused_before_any_work(run, survey):
+    result = run(*CLUSTER, "survey.csv/out", status=1)
+    assert "is not a folder" in result.stderr
+    assert not result.stdout
+
+
+def test_the_demo_replaces_only_its_own_survey(run, refused):
+    for _ in range(2):
+        run("demo", "--rows", 500)
+    Path("demo/survey.parquet").write_text("mine")
+    assert "not the demo's" in refused("demo", "--rows", 500)
+    assert Path("demo/survey.parquet").read_text() == "mine"

@@ -1,0 +1,78 @@
+"""The command as a process of its own."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
+
+
+def command(*arguments, python=(), **options):
+    return subprocess.run(
+        [sys.executable, *python, "-m", "fastcat", *arguments],
+        capture_output=True,
+        text=True,
+        **options,
+    )
+
+
+def imported_by(*arguments):
+    result = command(*arguments, python=["-X", "importtime"], check=True)
+    return {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+
+
+def test_help_imports_nothing_heavy():
+    for arguments in (["--help"], ["cluster", "--help"]):
+        modules = imported_by(*arguments)
+        assert "typer" in modules
+        assert not modules & {"numpy", "numba", "pyarrow", "rich"}
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+def test_a_warm_run_imports_only_what_it_needs(run, survey, form):
+    pq.write_table(survey, "survey.parquet")
+    cluster = f"cluster survey.{form} -k 3 --id id --weight weight -o out".split()
+    for arguments in (cluster, ["predict", "out", f"survey.{form}", "-o", f"wave.{form}"]):
+        command(*arguments, check=True)
+        modules = imported_by(*arguments)
+        assert "numba" in modules
+        assert not modules & {"pandas", "sklearn", "scipy.linalg", "scipy.special", "rich"}
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet", "sav"])
+def test_a_disk_that_fills_gets_one_message(fitted, form):
+    resource = pytest.importorskip("resource")
+
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    wave = Path(f"wave.{form}")
+    wave.write_text("earlier")
+    before = set(Path().iterdir())
+    result = command("predict", "out", "survey.csv", "-o", wave, preexec_fn=little_room)
+    assert result.returncode == 1
+    assert re.fullmatch(rf"Error: Cannot write {wave}: .*\n", result.stderr)
+    assert wave.read_text() == "earlier"
+    assert set(Path().iterdir()) == before
+
+
+def test_the_tutorial_runs(run):
+    text = TUTORIAL.read_text("utf-8")
+    for language, block in re.findall(r"```(sh|toml)\n(.*?)```", text, re.DOTALL):
+        if language == "toml":
+            Path("schema.toml").write_text(block)
+            continue
+        for line in block.replace("\\\n", "").splitlines():
+            line, _, target = line.partition(" > ")
+            program, *arguments = shlex.split(line, comments=True)
+            assert program == "fastcat"
+            output = run(*arguments).stdout
+            if target:
+                Path(target).write_text(output)
+    assert "recommended" in Path("out/report.html").read_text("utf-8").lower()
+    assert pq.read_table("wave2-labels.parquet").column_names[:3] == ["id", "cluster", "segment"]
