@@ -14,4 +14,5 @@ def load(path: str | PathLike[str]) -> Clusterer:
         method = {kind: name for name, kind in METHODS.items()}[model.method]
         return method_class(method).from_model(model, names)
     except (KeyError, IndexError, TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"The parts of the model {path} do not fit together: {error!r}") from None
+        fault = f"{error} is unknown or absent" if isinstance(error, KeyError) else error
+        raise InputError(f"The parts of the model {path} do not fit together: {fault}") from None

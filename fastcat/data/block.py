@@ -7,9 +7,12 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.data.features import Features
-from fastcat.data.schema import NOT_TICKED, Column
+from fastcat.data.matching import matcher
+from fastcat.data.schema import Column
 from fastcat.data.table import CodedTable
 from fastcat_kernels.costs import Rows
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # Odd, so multiplying by it loses nothing.
 
 
 class Block:
@@ -53,9 +56,7 @@ class Block:
         answers = (self.column_levels(column) for column in range(len(self._positions)))
         numbers = (np.where(np.isnan(x), np.nan, x + 0.0).view(np.int64) for x in self.rows.numbers)
         for values in chain(answers, numbers):
-            hashes = (hashes + values.astype(np.uint64) + np.uint64(2)) * np.uint64(
-                0x9E3779B97F4A7C15
-            )
+            hashes = (hashes + values.astype(np.uint64) + np.uint64(2)) * _MIXER
             hashes ^= hashes >> np.uint64(29)
         return hashes
 
@@ -79,16 +80,14 @@ class Block:
                 break
             is_skipped = np.array(levels) < 0
             if asks_more and columns[at].tick_box:
-                is_skipped[columns[at].levels.index(NOT_TICKED)] = True
+                is_skipped[matcher(columns[at]).empty] = True
             if np.count_nonzero(silent) < self.n_rows // 16:
                 rows, (group, stride) = np.flatnonzero(silent), packing.places[at]
                 digits = self.table.codes[group, rows].astype(np.intp) // stride % len(levels)
                 silent[rows] = is_skipped[digits]
             else:
-                digits = self.table.digits(at)
-                silent &= np.isin(
-                    digits, np.flatnonzero(is_skipped).astype(digits.dtype), kind="sort"
-                )
+                skipped = np.flatnonzero(is_skipped).astype(packing.dtype)
+                silent &= np.isin(self.table.digits(at), skipped, kind="sort")
         return silent
 
 

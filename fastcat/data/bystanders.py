@@ -9,6 +9,9 @@ from numpy import ndarray as Array
 from fastcat.data.labels import Label
 
 _ENOUGH_TO_TELL = 20  # Fewer distinct values may well be all different by chance.
+_FEW_WRITE_INS = 5
+# From about 1990 to 2100: spreadsheet days, yyyymmdd, and Unix seconds and milliseconds.
+_TIME_RANGES = ((32_000, 73_000), (1.99e7, 2.1e7), (6e8, 4.1e9), (6e11, 4.1e12))
 _ID_NAME = re.compile(
     r"(^|[\W_])(id|uuid|serial|respondent|index|row|seqn|unnamed: 0)$|^id[\W_]|(case|resp|user)id$",
     re.IGNORECASE,
@@ -27,52 +30,73 @@ _DATE = (
     rf"|\d\d?[-. ]+{_MONTH}[-, ]+(\d\d){{1,2}}|{_MONTH} \d\d?,? \d{{4}}"
 )
 _TIME = re.compile(rf"([a-z]+,? )?({_DATE})([t, ]+{_CLOCK})?|\d\d?:\d\d:\d\d", re.IGNORECASE)
+_TIME_NAME = re.compile(r"date|time|stamp|[\W_]at$|^ts$", re.IGNORECASE)
+_WRITE_IN_NAME = re.compile(
+    r"please (specify|describe|explain|state)|(^|[\W_])(other|text|comments?|verbatim)\)?$",
+    re.IGNORECASE,
+)
 
+ID_NOTE, TEXT_NOTE, TIME_NOTE = "an identifier", "free text", "a date or time"
 WEIGHT_NOTE = "looks like a survey weight: to use it as one, pass it as --weight"
 
 
 def text_reason(name: str, texts: Collection[Label], n_filled: int) -> str:
     """Why a column with these distinct texts is not a question, or ""."""
-    if texts and all(_TIME.fullmatch(str(text).strip()) for text in texts):
-        return "a date or time"
+    if all(_TIME.fullmatch(str(text).strip()) for text in texts):
+        return TIME_NOTE
+    variety = len(texts) / n_filled
+    if is_write_in_name(name) and len(texts) >= _FEW_WRITE_INS and variety > 0.25:
+        return TEXT_NOTE
     if len(texts) < _ENOUGH_TO_TELL:
         return ""
-    variety = len(texts) / n_filled
     words = sum(len(str(text).split()) for text in texts) / len(texts)
     if words >= 3 and variety > 0.5:
-        return "free text"
+        return TEXT_NOTE
     if variety > 0.9 or (variety > 0.2 and _is_id_name(name)):
-        return "an identifier" if words < 1.5 else "free text"
+        return ID_NOTE if words < 1.5 else TEXT_NOTE
     return ""
 
 
 def number_reason(name: str, sample: Array) -> str:
     """Why a named column with this sample of numbers, in row order, is not a question, or ""."""
-    numbers = sample[~np.isnan(sample)]
-    if len(numbers) and is_weight_name(name) and numbers.min() >= 0:
-        low, high = np.quantile(numbers, [0.05, 0.95])
-        is_body_weight = (
-            name.lower() in ("weight", "gewicht") and low >= 20 and high <= 4 * low < 999
-        )
-        return "" if is_body_weight else WEIGHT_NOTE
-    if len(numbers) < _ENOUGH_TO_TELL or (numbers % 1).any():
+    numbers = sample[np.isfinite(sample)]
+    if not len(numbers):
         return ""
-    distinct = np.unique(numbers)
-    if (
-        len(distinct) > 0.2 * len(numbers)
-        and len(distinct) >= _ENOUGH_TO_TELL
-        and _is_id_name(name)
-    ):
-        return "an identifier"
-    steps = np.diff(numbers)
-    counts_rows = (steps > 0).all() and steps.std() < 2 * steps.mean() and len(numbers) >= 200
-    if len(distinct) == len(numbers) and (np.ptp(distinct) < len(distinct) or counts_rows):
-        return "an identifier"
-    return ""
+    if is_weight_name(name) and numbers.min() >= 0:
+        return "" if _is_body_weight(name, numbers) else WEIGHT_NOTE
+    if _TIME_NAME.search(name) and _are_times(numbers):
+        return TIME_NOTE
+    return ID_NOTE if _are_ids(name, numbers) else ""
+
+
+def is_write_in_name(name: str) -> bool:
+    return bool(_WRITE_IN_NAME.search(name))
 
 
 def is_weight_name(name: str) -> bool:
     return bool(_WEIGHT_NAME.fullmatch(name.strip()))
+
+
+def _is_body_weight(name: str, numbers: Array) -> bool:
+    """Kilograms or pounds. Survey weights lie about 1, or spread far more widely."""
+    low, high = np.quantile(numbers, [0.05, 0.95])
+    return name.lower() in ("weight", "gewicht") and low >= 20 and high <= 4 * low < 999
+
+
+def _are_times(numbers: Array) -> bool:
+    low, high = numbers.min(), numbers.max()
+    return any(first <= low and high <= last for first, last in _TIME_RANGES)
+
+
+def _are_ids(name: str, numbers: Array) -> bool:
+    if (numbers % 1).any() or len(distinct := np.unique(numbers)) < _ENOUGH_TO_TELL:
+        return False
+    if _is_id_name(name):
+        return len(distinct) > 0.2 * len(numbers)
+    # A sample of row numbers rises in steps that spread about as widely as their mean.
+    steps = np.diff(numbers)
+    counts_rows = len(numbers) >= 200 and (steps > 0).all() and steps.std() < 2 * steps.mean()
+    return len(distinct) == len(numbers) and bool(np.ptp(distinct) < len(distinct) or counts_rows)
 
 
 def _is_id_name(name: str) -> bool:

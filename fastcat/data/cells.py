@@ -1,8 +1,8 @@
 """One column of one batch of rows, in the form that kernels read: no Python object per cell."""
 
 import ctypes
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -32,7 +32,7 @@ class Cells:
     indices: Array | None = None
     numbers: Array | None = None
     form: Form = "plain"
-    hints: Hints = Hints()  # noqa: RUF009
+    hints: Hints = field(default_factory=Hints)
 
     @cached_property
     def present(self) -> list[tuple[int, Label, int]]:
@@ -43,6 +43,20 @@ class Cells:
         counts = parts.sum(axis=0)[1:].tolist()
         found = ((at, as_label(self.labels[at]), n) for at, n in enumerate(counts) if n)
         return [(at, label, n) for at, label, n in found if label is not None]
+
+    @property
+    def codes(self) -> dict[Label, float]:
+        """The number behind each value label."""
+        if len(self.hints.codes) != len(self.labels):
+            return {}
+        return dict(zip(self.labels, self.hints.codes, strict=True))
+
+    def look_up(self, value_of: Callable[[Label], Any], blank: Any, dtype: type) -> Array:
+        """A value per row, with one call per distinct answer."""
+        table: Array = np.full(len(self.labels) + 1, blank, dtype)
+        for index, label, _ in self.present:
+            table[index] = value_of(label)
+        return table[self.indices]
 
     def take(self, rows: Array | slice) -> "Cells":
         if self.indices is not None:
@@ -96,6 +110,8 @@ def from_matrix(matrix: Array) -> Iterator[Cells]:
 
 def from_arrow(column: pa.ChunkedArray) -> Cells:
     kind = column.type
+    if isinstance(kind, pa.BaseExtensionType):
+        return from_arrow(pa.chunked_array([c.storage for c in column.chunks], kind.storage_type))
     if pa.types.is_dictionary(kind):
         if pa.types.is_temporal(kind.value_type):
             return Cells(form="time")
@@ -125,9 +141,8 @@ def _from_numbers(values: Array) -> Cells:
 def _from_objects(values: Array) -> Cells:
     """Equal cells are usually one shared object, so addresses are told apart first."""
     values = np.ascontiguousarray(values)
-    addresses = np.frombuffer(
-        (ctypes.c_ssize_t * len(values)).from_address(values.ctypes.data), "n"
-    )
+    pointers = (ctypes.c_ssize_t * len(values)).from_address(values.ctypes.data)
+    addresses = np.ctypeslib.as_array(pointers)
     shared = _factorize(_to_arrow(addresses), min(MAX_LEVELS, len(values) // 2))
     if shared.indices is not None:
         rows = np.empty(len(shared.labels), np.intp)
@@ -139,7 +154,7 @@ def _from_objects(values: Array) -> Cells:
     except TypeError:  # Lists and the like are labelled by how they print.
         objects = [as_label(value) for value in objects]
         places = {value: at for at, value in enumerate(dict.fromkeys(objects))}
-    indices = np.fromiter(map(places.__getitem__, objects), _index_type(len(places)), len(objects))
+    indices: Array = np.fromiter(map(places.__getitem__, objects), _index_type(len(places)))
     return Cells(list(places), indices if shared.indices is None else indices[shared.indices])
 
 
@@ -160,13 +175,15 @@ def _factorize(column: pa.ChunkedArray, most: int) -> Cells:
 
 def _from_dictionaries(column: pa.ChunkedArray) -> Cells:
     places: dict[Any, int] = {}
-    numberings, dictionary = [], None
+    numberings: list[list[int]] = []
+    dictionary = None
     for chunk in column.chunks:
         if dictionary is None or not chunk.dictionary.equals(dictionary):
             dictionary = chunk.dictionary
             numbering = [places.setdefault(label, len(places)) for label in dictionary.to_pylist()]
         numberings.append(numbering or [-1])
-    indices, start = np.empty(len(column), _index_type(len(places))), 0
+    indices: Array = np.empty(len(column), _index_type(len(places)))
+    start = 0
     for chunk, numbering in zip(column.chunks, numberings, strict=True):
         out, start = indices[start : start + len(chunk)], start + len(chunk)
         validity = read_only(np.frombuffer(chunk.buffers()[0] or b"", np.uint8))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy import ndarray as Array
@@ -10,7 +10,7 @@ from numpy import ndarray as Array
 from fastcat.data.cells import FEW_NUMBERS, MAX_LEVELS, Cells, Form
 from fastcat.data.frames import Batch, columns_in_parallel
 from fastcat.data.hints import Hints
-from fastcat.data.labels import Label, as_label, as_number
+from fastcat.data.labels import Label, as_label, is_quantity
 from fastcat.data.table import NO_WEIGHTS
 from fastcat.errors import InputError
 from fastcat_kernels import sampling, threads
@@ -27,12 +27,14 @@ class Values:
     form: Form
     hints: Hints
     orders: list[tuple[Label, ...]] = field(default_factory=list)  # Of ordered categoricals.
+    codes: dict[Label, float] = field(default_factory=dict)  # Behind value labels.
+    codes_differ: bool = False
     many_numbers: bool = False  # Too many to list: ``counts`` holds only the other values.
     many_texts: bool = False  # Too many to list: ``counts`` holds examples.
 
     @classmethod
     def of(cls, cells: Cells, as_categories: bool) -> "Values":
-        values = cls(Counter(), cells.form, cells.hints)
+        values = cls(Counter(), cells.form, cells.hints, codes=cells.codes)
         cells = cells.with_labels() if as_categories else cells
         if cells.indices is not None:
             for _, label, count in cells.present:
@@ -50,7 +52,9 @@ class Values:
 
     def add(self, other: "Values", as_categories: bool) -> None:
         if self.form == "plain" and (other.form == "ordered" or not self.counts):
-            self.form, self.hints = other.form, other.hints
+            self.form = other.form
+        self.hints = self.hints.merged(other.hints)
+        self.codes = self._agreed_codes(other)
         self.orders += [order for order in other.orders if order not in self.orders]
         if not self.many_texts:
             self.counts.update(other.counts)
@@ -58,10 +62,17 @@ class Values:
         self.many_texts |= other.many_texts
         self._bound(as_categories)
 
+    def _agreed_codes(self, other: "Values") -> dict[Label, float]:
+        """Those of both, or none if files number their labels differently."""
+        pairs = self.codes.items() | other.codes.items()
+        codes = self.codes | other.codes
+        self.codes_differ |= other.codes_differ or len(pairs) > len(set(codes.values()))
+        return {} if self.codes_differ else codes
+
     def _bound(self, as_categories: bool) -> None:
         may_be_numeric = self.form == "plain" and not as_categories and not self.many_texts
         if may_be_numeric and (self.many_numbers or len(self.counts) > FEW_NUMBERS):
-            texts = {label: n for label, n in self.counts.items() if as_number(label) is None}
+            texts = {label: n for label, n in self.counts.items() if not is_quantity(label)}
             numbers = len(self.counts) - len(texts)
             if self.many_numbers or numbers > max(FEW_NUMBERS, 9 * len(texts)):
                 self.counts, self.many_numbers = Counter(texts), True
@@ -122,12 +133,21 @@ class Census:
             self.heaviest = max(self.heaviest, later.heaviest)
         return self
 
+    def thinned(self, n_rows: int) -> "Census":
+        """With a sample of about so many rows."""
+        samples = [sample.keep(n_rows / self.n_rows) for sample in self.samples]
+        return replace(self, samples=samples)
+
     def sampled(self, name: str, convert: Callable[[Cells], Array]) -> Array:
         return np.concatenate([convert(sample.cells[name]) for sample in self.samples])
 
     @property
     def sampled_weights(self) -> Array:
         return np.concatenate([sample.weights for sample in self.samples])
+
+    @property
+    def sampled_luck(self) -> Array:
+        return np.concatenate([sample.luck for sample in self.samples])
 
     def check(self) -> None:
         if self.n_rows == 0:

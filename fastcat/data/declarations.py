@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from fastcat.data.labels import Label, as_label
-from fastcat.data.schema import NOT_TICKED, Column, Kind, Role, Schema
+from fastcat.data.schema import NOT_TICKED, Column, Kind, Role, Schema, Separator
 from fastcat.errors import InputError
 
 SchemaLike = Schema | Mapping[Any, Any] | str | PathLike[str] | None
@@ -35,7 +35,7 @@ class Declaration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     weight: Annotated[float, msgspec.Meta(ge=0, le=1e12)] = 1.0
     role: Role | None = None
     tick_box: bool | None = None
-    separator: str | None = None
+    separator: Separator | None = None
 
 
 def declare(schema: SchemaLike, names: Sequence[str]) -> dict[str, Declaration]:
@@ -43,12 +43,13 @@ def declare(schema: SchemaLike, names: Sequence[str]) -> dict[str, Declaration]:
     entries = _read_toml(Path(schema)) if isinstance(schema, str | PathLike) else schema
     if not isinstance(entries, Mapping | None):
         raise InputError("schema must be a Schema, a mapping or the path of a TOML file.")
-    known = set(names)
-    return {
-        key if key in known else find_column(key, names, "The schema"): _declaration(key, entry)
-        for key, entry in (entries or {}).items()
-        if key in known or not (isinstance(entry, Column) and entry.kind == "ignore")
-    }
+    known, declared = set(names), {}
+    for key, entry in (entries or {}).items():
+        if key in known:
+            declared[key] = _declaration(key, entry)
+        elif not (isinstance(entry, Column) and entry.kind == "ignore"):
+            declared[find_column(key, names, "The schema")] = _declaration(key, entry)
+    return declared
 
 
 def find_column(key: Any, names: Sequence[str], asker: str) -> str:
@@ -56,7 +57,7 @@ def find_column(key: Any, names: Sequence[str], asker: str) -> str:
     if str(key) in names:
         return str(key)
     if isinstance(key, int | np.integer) and -len(names) <= key < len(names):
-        return names[key]
+        return names[int(key)]
     close = get_close_matches(str(key), names, 1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     raise InputError(f"{asker} names column {key!r}, which is not in the data.{hint}")
@@ -107,6 +108,8 @@ def _declaration(key: Any, entry: Any) -> Declaration:
         entry = _as_entry(entry)
     elif isinstance(entry, str):
         entry = {"role" if entry == "describe" else "kind": entry}
+    elif isinstance(entry, Set):
+        raise InputError(f"The schema's entry for {key!r} is a set: list the levels in order.")
     elif not isinstance(entry, Mapping):
         entry = {"levels": entry}
     fields = {field: _plain(value) for field, value in entry.items()}

@@ -3,14 +3,16 @@
 import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from os import PathLike
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy import ndarray as Array
 
-from fastcat.data.cells import Cells, from_arrow, from_matrix, from_numpy
+from fastcat.data.cells import Cells, Form, from_arrow, from_matrix, from_numpy
 from fastcat.data.hints import Hints
 from fastcat.errors import InputError
 from fastcat_kernels import threads
@@ -29,13 +31,14 @@ class Frame:
     """Any table in memory. Columns without names are called by their positions."""
 
     def __init__(self, data: Any) -> None:
+        _refuse_non_tables(data)
         self.has_names = True
         if _is_instance(data, "pandas", "Series") or _is_instance(data, "polars", "Series"):
             data = data.to_frame()
         if _is_instance(data, "pandas", "DataFrame"):
             self.names = [str(name) for name in data.columns]
         elif hasattr(data, "__arrow_c_stream__") or isinstance(data, Mapping):
-            data = pa.table(data)
+            data = _as_table(data)
             self.names = data.column_names
         else:
             data, self.has_names = _as_matrix(data), False
@@ -67,7 +70,7 @@ class Frame:
         return replace(cells, hints=hints, form="plain" if is_plain else cells.form)
 
 
-def columns_in_parallel(n_rows: int) -> Any:
+def columns_in_parallel(n_rows: int) -> AbstractContextManager[None]:
     return threads.limit(None if n_rows >= _WORTH_THREADS else 1)
 
 
@@ -76,21 +79,33 @@ def _from_pandas(series: Any) -> Cells:
     if _is_instance(array, "pandas", "Categorical"):
         if array.categories.dtype.kind in "Mm":
             return Cells(form="time")
-        form = "ordered" if array.ordered else "category"
-        return Cells(array.categories.tolist(), array.codes, form=form)  # type: ignore[arg-type]
+        form: Form = "ordered" if array.ordered else "category"
+        return Cells(array.categories.tolist(), array.codes, form=form)
     if isinstance(series.dtype, np.dtype) or not hasattr(array, "__arrow_array__"):
         return from_numpy(np.asarray(array))
     column = array.__arrow_array__()
     return from_arrow(column if isinstance(column, pa.ChunkedArray) else pa.chunked_array([column]))
 
 
-def _as_matrix(data: Any) -> Array:
-    if hasattr(data, "toarray"):
-        raise TypeError(
-            "Sparse input is not supported: pass the answers, not their one-hot matrix."
-        )
+def _refuse_non_tables(data: Any) -> None:
+    if isinstance(data, str | PathLike):
+        raise InputError(f"{data} is not a table. To open a file, pass fastcat.read(path).")
+    if hasattr(type(data), "toarray"):
+        raise TypeError("Sparse input is not supported: pass the answers, not their dummies.")
     if _is_instance(data, "polars", "LazyFrame"):
         raise TypeError("A LazyFrame has no rows yet: call collect() on it.")
+
+
+def _as_table(data: Any) -> pa.Table:
+    if isinstance(data, pa.Table):
+        return data  # ``pa.table`` imports pandas.
+    try:
+        return pa.table(data)
+    except (pa.ArrowInvalid, pa.ArrowTypeError) as error:
+        raise InputError(f"The data is not a table of columns: {error}") from None
+
+
+def _as_matrix(data: Any) -> Array:
     if isinstance(data, np.ma.MaskedArray):
         data = np.where(np.ma.getmaskarray(data), np.array(None), data.data)
     # As objects, because NumPy would turn the numbers of a mixed list into text.

@@ -2,6 +2,7 @@
 
 import msgspec
 import pyarrow as pa
+from msgspec.structs import astuple, replace
 
 _KEY = b"fastcat"
 
@@ -12,6 +13,7 @@ class Hints(msgspec.Struct, frozen=True, omit_defaults=True):
     ignore: str = ""  # Why this is not a question, such as "Qualtrics bookkeeping".
     is_weight: bool = False  # The file declares it the survey weight.
     is_text: bool = False  # Plain text, dictionary-encoded by the reader only for speed.
+    na_is_blank: bool = False  # Read from a format in which "NA" cannot be told from a blank.
     codes: tuple[float, ...] = ()  # The number behind each value label, in dictionary order.
     tick_box: bool = False  # One option of a block: blank means not ticked.
 
@@ -19,6 +21,14 @@ class Hints(msgspec.Struct, frozen=True, omit_defaults=True):
     def of(cls, field: pa.Field) -> "Hints":
         stored = (field.metadata or {}).get(_KEY)
         return msgspec.json.decode(stored, type=cls) if stored else cls()
+
+    def merged(self, later: "Hints") -> "Hints":
+        """What two batches or files say of one column. Codes belong to one batch's dictionary."""
+        if later == self:
+            return self
+        pairs = zip(astuple(self), astuple(later), strict=True)
+        either = Hints(*(first or second for first, second in pairs))
+        return replace(either, missing=tuple(dict.fromkeys(self.missing + later.missing)), codes=())
 
     def attach(self, field: pa.Field) -> pa.Field:
         return field.with_metadata({_KEY: msgspec.json.encode(self)})

@@ -1,14 +1,17 @@
 """Answers as users write them, and when two spellings are the same answer."""
 
 import math
-import numbers
 import re
 import unicodedata
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 Label = bool | int | float | str
+
+BARE_NA = "NA"  # How R writes a blank: see ``Hints.na_is_blank``.
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", re.ASCII)
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")
@@ -22,9 +25,9 @@ def as_label(value: Any) -> Label | None:
         return bool(value)
     if isinstance(value, int | np.integer):
         return int(value)
-    if isinstance(value, numbers.Number) and not isinstance(value, complex):
-        number = float(value)  # type: ignore[arg-type]
-        return None if math.isnan(number) else _whole_if_possible(number)
+    if isinstance(value, Real | Decimal):
+        number = float(value)
+        return None if math.isnan(number) else simplest(number)
     if isinstance(value, bytes):
         return as_label(value.decode(errors="backslashreplace"))
     return None if value is None or str(value) in ("<NA>", "NaT") else str(value)
@@ -37,7 +40,14 @@ def as_number(label: Label | None) -> float | None:
     text = label.strip()
     if not _NUMBER.fullmatch(text):
         return None
-    return int(text) if text.isdigit() and len(text) < 99 else _whole_if_possible(float(text))
+    return int(text) if text.isdigit() and len(text) < 99 else simplest(float(text))
+
+
+def is_quantity(label: Label) -> bool:
+    """Booleans are not, nor codes with leading zeros such as postcodes."""
+    if isinstance(label, str):
+        return as_number(label) is not None and not (label[0] == "0" and label[1:2].isdigit())
+    return not isinstance(label, bool)
 
 
 def match_key(label: Label) -> Label:
@@ -60,5 +70,6 @@ def sort_key(label: Label) -> tuple[bool, Any, str]:
     return isinstance(key, str), key, str(label)
 
 
-def _whole_if_possible(number: float) -> float:
+def simplest(number: float) -> float:
+    """2 for 2.0."""
     return int(number) if number.is_integer() and abs(number) < 2**63 else number

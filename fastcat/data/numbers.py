@@ -11,26 +11,37 @@ from fastcat.data.labels import Label, as_number, match_key
 USUAL_CODES = frozenset([*range(-9, 0), 77, 88, 97, 98, 99, 997, 998, 999])
 RATING_SPAN = 12
 N_BINS = 10
+MAX_BINS = 3 * N_BINS  # Each heavy value can also cut a bin in two.
 
 
-def off_scale_codes(values: Collection[float]) -> list[float]:
+def off_scale_codes(numbers: Array) -> list[int]:
     """Usual missing codes at either end that a gap parts from three or more consecutive values."""
-    if USUAL_CODES.isdisjoint(values) or any(value % 1 for value in values):
+    numbers = numbers[np.isfinite(numbers)]
+    ends = (numbers.min(), numbers.max()) if len(numbers) else ()
+    if USUAL_CODES.isdisjoint(ends) or (numbers % 1).any():
         return []
-    ordered = sorted(values)
-    runs = [run.tolist() for run in np.split(ordered, np.flatnonzero(np.diff(ordered) > 1) + 1)]
-    is_bipolar = ordered[0] == -ordered[-1]  # As in -3..3 without a midpoint.
+    values = np.unique(numbers)
+    runs = [run.tolist() for run in np.split(values, np.flatnonzero(np.diff(values) > 1) + 1)]
     low, high = 0, len(runs)
-    while low < high and runs[low][0] < 0 and USUAL_CODES.issuperset(runs[low]) and not is_bipolar:
-        low += 1
     while low < high and runs[high - 1][0] > 0 and USUAL_CODES.issuperset(runs[high - 1]):
         high -= 1
     # In the thin tail of ages or scores, a gap of a few is chance.
     while low < high < len(runs) and runs[high][0] - runs[high - 1][-1] < 6:
         high += 1
+    while low < high and runs[low][0] < 0 and USUAL_CODES.issuperset(runs[low]):
+        if runs[low] == [-value for value in reversed(runs[high - 1])]:
+            break  # The lower half of -3..3 without a midpoint.
+        low += 1
     if max(map(len, runs[low:high]), default=0) < 3:
         return []
-    return [code for run in runs[:low] + runs[high:] for code in run]
+    return [int(code) for run in runs[:low] + runs[high:] for code in run]
+
+
+def rating_points(numbers: Collection[float]) -> range | None:
+    """Every whole number from the least to the greatest, if they are few."""
+    if not numbers or max(numbers) - min(numbers) >= RATING_SPAN or any(n % 1 for n in numbers):
+        return None
+    return range(int(min(numbers)), int(max(numbers)) + 1)
 
 
 def to_numbers(
@@ -41,14 +52,15 @@ def to_numbers(
         numbers = np.asarray(cells.numbers, np.float64)
         codes = [code for code in map(as_number, missing) if code is not None]
         return np.where(np.isin(numbers, codes), np.nan, numbers) if codes else numbers
-    assert cells.indices is not None
     skipped = set(map(match_key, missing))
     rank_of = {match_key(label): rank for rank, label in enumerate(ranks)}
-    table = np.full(len(cells.labels) + 1, np.nan)
-    for index, label, _ in cells.present:
-        if match_key(label) not in skipped:
-            table[index] = rank_of.get(match_key(label)) if ranks else as_number(label)
-    return table[cells.indices]
+
+    def number_of(label: Label) -> float | None:
+        if skipped and match_key(label) in skipped:
+            return None
+        return rank_of.get(match_key(label)) if ranks else as_number(label)
+
+    return cells.look_up(number_of, np.nan, np.float64)
 
 
 def quantile_bins(numbers: Array, weights: Array) -> list[tuple[float, float, float]]:
@@ -57,7 +69,7 @@ def quantile_bins(numbers: Array, weights: Array) -> list[tuple[float, float, fl
     A value that holds over a tenth of the weight has a bin of its own, and the rest share the
     others, so a column that is mostly zero keeps its information.
     """
-    counted = ~np.isnan(numbers) & (weights > 0)
+    counted = np.isfinite(numbers) & (weights > 0)
     values, places = np.unique(numbers[counted], return_inverse=True)
     # Rounded, so that rescaling the weights cannot tip a value over a boundary.
     shares = np.bincount(places, weights[counted] / weights[counted].sum(), len(values))
@@ -67,6 +79,7 @@ def quantile_bins(numbers: Array, weights: Array) -> list[tuple[float, float, fl
         heavy = shares.round(9) > 1 / N_BINS
         light = np.where(heavy, 0, shares)
         midpoints = ((light.cumsum() - light / 2) / light.sum()).round(9)
+        # A heavy value shifts the bins after it, so that it shares its own with neither side.
         bins = np.floor(midpoints * (N_BINS - heavy.sum())) + 2 * heavy.cumsum() - heavy
     cuts = np.flatnonzero(np.diff(bins)) + 1
     found = []

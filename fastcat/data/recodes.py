@@ -1,21 +1,24 @@
-"""Finds columns that only repeat another: copies, regroupings, bands of a number, and dummies."""
+"""Finds columns that only repeat another: copies, regroupings, bands of a number, and dummies.
+
+Every pair is tried on a few rows, which rule out nearly all, and the rest on ever more rows.
+"""
 
 from collections.abc import Collection, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.data.cells import Cells
 from fastcat.data.census import Census
-from fastcat.data.labels import match_key
+from fastcat.data.labels import Label, match_key
 from fastcat.data.numbers import to_numbers
 from fastcat.data.schema import Column
 
-_ROWS = 4096
-_SCREEN = 96  # Rows that rule out nearly every pair.
+_SCREENS = (64, 512, 2048)  # Rows. The last word is with the census's whole sample.
 _EVIDENCE = 20  # Exceptions that chance would have brought, where none was seen.
 _FEWEST_KEPT = 3  # With fewer columns left, the repeats are all the structure there is.
+_BLANK = -1
 
 
 def find_recodes(
@@ -24,55 +27,65 @@ def find_recodes(
     """For each candidate that is a function of another column, the name of that column."""
     if len(columns) <= _FEWEST_KEPT:
         return {}
-    values = np.array([_values(column, census) for column in columns])
-    values[np.isnan(values)] = np.inf  # A blank is a value like any other here.
-    is_open = np.array(
-        [column.name in candidates and column.kind != "numeric" for column in columns]
-    )
+    few = census.thinned(_SCREENS[-1])
+    mixed = np.argsort(few.sampled_luck)  # Files are often sorted, and their first rows all alike.
+    screen = np.array([_answers(column, few)[mixed] for column in columns])
+    in_full = lru_cache(256)(lambda at: _answers(columns[at], census))
+    is_open = np.array([c.name in candidates and c.kind != "numeric" for c in columns])
+    n_digits = np.array([column.n_digits for column in columns])
     found: dict[str, str] = {}
-    for at, column in enumerate(columns):
+    for source, column in enumerate(columns):
         if column.name in found:
             continue
-        order = np.argsort(values[at, :_SCREEN], kind="stable")
-        screened = values[:, order]
-        is_repeat = screened[at, 1:] == screened[at, :-1]
-        changes = screened[:, 1:] != screened[:, :-1]
-        survives = ~(changes & is_repeat).any(axis=1) & is_open
-        if column.kind == "numeric":
-            survives &= changes.sum(axis=1) <= [other.n_digits for other in columns]
-        for other in np.flatnonzero(survives):
-            if other != at and _determines(values[at], values[other], column.kind == "numeric"):
-                found[columns[other].name], is_open[other] = column.name, False
+        by_bands, targets = column.kind == "numeric", np.flatnonzero(is_open)
+        targets = targets[targets != source]
+        for n_rows in _SCREENS:
+            if len(targets):
+                most = n_digits[targets] if by_bands else None
+                targets = targets[_follow(screen[source, :n_rows], screen[targets, :n_rows], most)]
+        for target in targets:
+            pair = in_full(source), in_full(target)
+            most = n_digits[target] if by_bands else None
+            if _follow(*pair, most) and _evidence(*pair, by_bands) >= _EVIDENCE:
+                found[columns[target].name], is_open[target] = column.name, False
     return found if len(columns) - len(found) >= _FEWEST_KEPT else {}
 
 
-def _values(column: Column, census: Census) -> Array:
-    def head(cells: Cells, convert: object) -> Array:
-        return convert(cells.take(slice(_ROWS)))  # type: ignore[operator]
+def _follow(source: Array, targets: Array, most_bands: Array | None) -> Array:
+    """Whether each target is a function of the source; of a number, in so many bands at most."""
+    order = np.argsort(source)
+    changes = np.diff(targets[..., order]) != 0
+    follow = ~(changes & (np.diff(source[order]) == 0)).any(axis=-1)
+    return follow if most_bands is None else follow & (changes.sum(axis=-1) <= most_bands)
 
-    keys: dict[object, int] = {}
 
-    def identities(cells: Cells) -> Array:
+def _evidence(source: Array, target: Array, by_bands: bool) -> float:
+    """How often an unrelated column would have contradicted the source.
+
+    Only rows that answered both count. A filter question can be told from the blanks of the
+    questions behind it, but it is the only one that says so to a fit, which skips blanks.
+    """
+    both = (source >= 0) & (target >= 0)
+    if not both.any():
+        return 0.0
+    shares = np.bincount(target[both]) / both.sum()
+    n_trials = both.sum() - (1 if by_bands else len(np.unique(source[both])))
+    return float(n_trials * (1 - shares @ shares))
+
+
+def _answers(column: Column, census: Census) -> Array:
+    """A whole number per sampled row, equal for equal answers and negative for skipped ones."""
+    if column.kind == "numeric":
+        convert = partial(to_numbers, missing=column.missing, ranks=column.ranks)
+        numbers = census.sampled(column.name, convert)
+        ranks = np.unique(numbers, return_inverse=True)[1]
+        return np.where(np.isnan(numbers), _BLANK, ranks).astype(np.int32)
+    places: dict[Label, int] = {match_key(x): at for at, x in enumerate(column.levels)}
+    places |= {match_key(x): _BLANK - 1 - at for at, x in enumerate(column.missing)}
+    empty = 0 if column.tick_box else _BLANK
+
+    def look_up(cells: Cells) -> Array:
         cells = cells.with_labels()
-        table = np.full(len(cells.labels) + 1, np.nan)
-        for index, label, _ in cells.present:
-            table[index] = keys.setdefault(match_key(label), len(keys))
-        return table[cells.indices]
+        return cells.look_up(lambda label: places.get(match_key(label), empty), empty, np.int32)
 
-    is_number = column.kind == "numeric" and not column.ranks
-    convert = partial(head, convert=to_numbers if is_number else identities)
-    return census.sampled(column.name, convert)[:_ROWS]
-
-
-def _determines(source: Array, target: Array, by_bands: bool) -> bool:
-    answers, counts = np.unique(target, return_counts=True)
-    order = np.argsort(source, kind="stable")
-    is_repeat = source[order][1:] == source[order][:-1]
-    changes = target[order][1:] != target[order][:-1]
-    if (changes & is_repeat).any() or (by_bands and changes.sum() > len(answers)):
-        return False
-    # Only answers are evidence: two columns that are blank together share just a skip pattern.
-    answered = counts[np.isfinite(answers)]
-    disagreement = 1 - ((answered / max(answered.sum(), 1)) ** 2).sum()
-    trials = np.isfinite(target[order][1:]) & (True if by_bands else is_repeat)
-    return bool(trials.sum() * disagreement >= _EVIDENCE)
+    return census.sampled(column.name, look_up)

@@ -9,6 +9,7 @@ from fastcat.data.labels import Label
 
 Kind = Literal["nominal", "ordinal", "numeric", "multiple", "ignore"]
 Role = Literal["cluster", "describe"]
+Separator = Literal[",", ";", "|"]
 
 NOT_TICKED = "Not ticked"
 
@@ -38,6 +39,7 @@ class Column(msgspec.Struct, frozen=True, omit_defaults=True):
     tick_box: bool = False  # A blank is the answer NOT_TICKED.
     separator: str = ""  # If multiple: what stands between the options, which are the levels.
     choice: Choice | None = None
+    codes: tuple[tuple[float, Label], ...] = ()  # The number behind each value label.
 
     @property
     def source(self) -> str:

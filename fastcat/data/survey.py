@@ -37,6 +37,9 @@ class Reading:
     kinds: Mapping[str, Any] = field(default_factory=dict)
 
 
+_PLAIN = Reading()
+
+
 class Survey:
     """Coded rows. One survey can serve many fits, which then share what is learned from it."""
 
@@ -44,7 +47,7 @@ class Survey:
         self,
         source: Source,
         schema: SchemaLike = None,
-        reading: Reading = Reading(),
+        reading: Reading = _PLAIN,
         column_weights: Any = None,
     ) -> None:
         self.source, self.reading = source, reading
@@ -78,8 +81,8 @@ class Survey:
             positions.append(seen / (len(counts) - 1))
         if not columns and not numbers:
             raise InputError(_nothing_varies(self.schema, self.n_weighted))
-        per_level = np.concatenate(totals), np.concatenate(positions)
-        return Features(tuple(columns), *per_level, tuple(numbers), self.n_weighted)
+        weighed, placed = np.concatenate(totals), np.concatenate(positions)
+        return Features(tuple(columns), weighed, placed, tuple(numbers), self.n_weighted)
 
     @cached_property
     def blocks(self) -> Parts[Block]:
@@ -119,16 +122,24 @@ class Survey:
 
 
 def as_source(data: Any, weights: Any = None) -> Source:
-    return data if isinstance(data, Source) else FrameSource(data, weights)
+    if not isinstance(data, Source):
+        return FrameSource(data, weights)
+    if weights is not None:
+        raise InputError("This source brings its own weights: name their column when you open it.")
+    return data
 
 
 def infer_schema(
     source: Source, schema: SchemaLike, reading: Reading, column_weights: Any = None
 ) -> tuple[Schema, Census]:
-    if not 0 < len(source.names) <= MAX_COLUMNS:
+    if not source.names:  # In the words that scikit-learn's checks expect.
         raise InputError(
-            f"The data has {len(source.names)} feature(s) (shape=(n, {len(source.names)})) while a "
-            f"minimum of 1 is required, and at most {MAX_COLUMNS:,}: choose the columns to use."
+            "The data has 0 feature(s) (shape=(0, 0)) while a minimum of 1 is required."
+        )
+    if len(source.names) > MAX_COLUMNS:
+        raise InputError(
+            f"The data has {len(source.names):,} columns, past the limit of {MAX_COLUMNS:,}: "
+            "choose the ones to use."
         )
     declared = _declarations(source.names, schema, reading, column_weights)
     left_out = {name: "left out as asked" for name in declared if declared[name].kind == "ignore"}
@@ -146,20 +157,30 @@ def infer_schema(
         for name in source.names
     ]
     if reading.drops_recodes:
-        fitted = [
-            c for c in columns if c.kind not in ("ignore", "multiple") and c.role == "cluster"
-        ]
         undecided = {name for name in names if declared[name].role is None}
-        recodes = find_recodes([column for column in fitted if column.weight], census, undecided)
-        columns = [
-            replace(
-                column, role="describe", note=f"repeats {recodes[column.name]!r}, so only describes"
+        columns = _with_recodes_describing(columns, census, undecided)
+    return _without_clashes(Schema(columns)), census
+
+
+def _with_recodes_describing(
+    columns: list[Column], census: Census, undecided: set[str]
+) -> list[Column]:
+    single = (column for column in columns if column.kind not in ("ignore", "multiple"))
+    fitted = [column for column in single if column.role == "cluster" and column.weight]
+    sources = find_recodes(fitted, census, undecided)
+    notes = {name: f"repeats {source!r}, so only describes" for name, source in sources.items()}
+    return [
+        replace(c, role="describe", note=notes[c.name]) if c.name in notes else c for c in columns
+    ]
+
+
+def _without_clashes(schema: Schema) -> Schema:
+    for item in schema.coded:
+        if item.choice and item.name in schema and schema[item.name].kind != "ignore":
+            raise InputError(
+                f"Column {item.name!r} is also an option of {item.source!r}: leave one of them out."
             )
-            if column.name in recodes
-            else column
-            for column in columns
-        ]
-    return Schema(columns), census
+    return schema
 
 
 def _declarations(
@@ -195,11 +216,7 @@ def _count_digits(table: CodedTable) -> Array:
 
 def _nothing_varies(schema: Schema, n_rows: int) -> str:
     left_out = [f"{c.name!r} ({c.note})" for c in schema.values() if c.kind == "ignore"]
-    return (
-        f"No column is left to cluster on: none has two different answers in {n_rows} sample(s)."
-        + (
-            f" Left out: {', '.join(left_out[:8])}. A schema can bring one back."
-            if left_out
-            else ""
-        )
-    )
+    message = f"No column is left to cluster on: none has two answers in {n_rows} sample(s)."
+    if left_out:
+        message += f" Left out: {', '.join(left_out[:8])}. A schema can bring one back."
+    return message

@@ -1,8 +1,6 @@
-"""What every clustering method shares: coding, numbering, scoring, profiles and the model file."""
+"""What every clustering method shares: numbering, labels, profiles and the model file."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from copy import copy
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, replace
 from os import PathLike
 from pathlib import Path
@@ -15,103 +13,24 @@ from numpy import ndarray as Array
 from fastcat import atomic, progress
 from fastcat.data.block import Block
 from fastcat.data.cells import read_only
-from fastcat.data.declarations import SchemaLike
-from fastcat.data.features import Features
 from fastcat.data.parts import Parts
-from fastcat.data.schema import Schema
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey, as_source
+from fastcat.data.survey import Survey
 from fastcat.data.table import CodedTable
 from fastcat.engine.search import MAX_CLUSTERS
 from fastcat.errors import InputError
 from fastcat.methods import model_file
-from fastcat.methods.estimator import Estimator, parameters
-from fastcat.methods.model_file import Model, Stored, expect_shape
+from fastcat.methods.estimator import parameters
+from fastcat.methods.learner import Learner
+from fastcat.methods.model_file import Model, Stored
 from fastcat.methods.scoring import Scorer
 from fastcat.report.profiles import Profiles
-from fastcat_kernels import coding, counting, threads
+from fastcat_kernels import coding, counting
 
 if TYPE_CHECKING:
     from fastcat.report.page import Report
 
-_PROFILED_CELLS = 10**7  # Past this, and past a thousand clusters, only the largest are profiled.
-
-
-@parameters
-class Learner(Estimator):
-    """Learns something from a coded survey, and applies it to new rows."""
-
-    _: KW_ONLY
-    schema: SchemaLike = None
-    column_weights: Any = None
-    n_jobs: int | None = None
-    verbose: int | bool = False
-
-    needs_all_rows: ClassVar[bool] = False  # It cannot run on partitions.
-
-    def code(self, X: Any, sample_weight: Any = None) -> Survey:
-        """The data as this estimator reads it. Pass that as ``X`` to fit often on one coding."""
-        if isinstance(X, Survey):
-            return X
-        with self._running():
-            progress.report("Reading", 0.0)
-            source = as_source(X, sample_weight)
-            self._check_source(source)
-            return Survey(source, self.schema, self.reading(source), self.column_weights)
-
-    def reading(self, source: Source) -> Reading:
-        """How this method takes the columns that the schema leaves open."""
-        return Reading()
-
-    def _check_source(self, source: Source) -> None:
-        if self.needs_all_rows and source.is_distributed:
-            raise InputError(
-                f"{type(self).__name__} needs all the rows in one place. Fit it in memory, on the "
-                "frame's compute() or on a sample, or use a centre-based method such as LatentClass."
-            )
-
-    @contextmanager
-    def _running(self) -> Iterator[None]:
-        if not isinstance(self.n_jobs, int | np.integer | None) or self.n_jobs == 0:
-            raise InputError(f"n_jobs must be None or a whole number but 0, not {self.n_jobs!r}.")
-        with threads.limit(self.n_jobs):
-            yield
-
-    def _adopt(self, schema: Schema, features: Features, has_names: bool) -> None:
-        self.schema_, self._features, self.n_features_in_ = schema, features, len(schema)
-        vars(self).pop("feature_names_in_", None)
-        if has_names:
-            self.feature_names_in_ = np.array(list(schema), object)
-
-    def _source(self, X: Any, sample_weight: Any = None) -> Source:
-        """New rows. Columns are matched by name, or by position if either side has no names."""
-        self._check_fitted()
-        source = as_source(X, sample_weight)
-        if not (source.has_names and hasattr(self, "feature_names_in_")):
-            if len(source.names) != self.n_features_in_:
-                raise InputError(
-                    f"X has {len(source.names)} features, but {type(self).__name__} is expecting "
-                    f"{self.n_features_in_} features as input."
-                )
-            source.rename(list(self.schema_))
-        return source
-
-    def _scorer(self, source: Source, function: Callable[[Block], Any]) -> Scorer:
-        return Scorer(self._features, function, source.names)
-
-    def _detached(self) -> Self:
-        """A copy without the fitted rows' labels: small to send, and safe from a later fit."""
-        twin = copy(self)
-        vars(twin).pop("labels_", None)
-        return twin
-
-    def _map_rows(self, X: Any, function: Callable[[Block], Array]) -> Any:
-        with self._running():
-            source = self._source(X)
-            scorer = self._scorer(source, function)
-            result = source.map_rows(scorer, scorer.coding.sources)
-        scorer.warn()
-        return result
+_PROFILED_CELLS = 10**7
 
 
 @parameters
@@ -136,7 +55,8 @@ class Clusterer(Learner):
         with self._running(), progress.bar(bool(self.verbose)):
             survey = self.code(X, sample_weight)
             progress.report("Learning from the columns", 0.2)
-            vars(self).pop("schema_", None)  # A fit that fails must not leave half a model.
+            for name in ("schema_", "labels_"):  # A fit that fails must not leave half a model.
+                vars(self).pop(name, None)
             self._features = survey.features
             labels, n_clusters = self._fit(survey)
             progress.report("Profiling", 0.9)
@@ -190,27 +110,25 @@ class Clusterer(Learner):
 
     def name_segments(self, names: Mapping[int, str] | Sequence[str]) -> Self:
         """Name some clusters or all. The names are saved with the model and appear in outputs."""
-        self._check_fitted()
-        given = dict(enumerate(self._profiles.names))
+        given = dict(enumerate(self.profiles.names))
         for cluster, name in names.items() if isinstance(names, Mapping) else enumerate(names):
             if cluster not in given:
                 raise InputError(
                     f"There is no segment {cluster!r}: they are 0 to {len(given) - 1}."
                 )
             given[cluster] = " ".join(str(name).split())
-        named = replace(self._profiles, names=tuple(given.values()))
+        named = replace(self.profiles, names=tuple(given.values()))
         if len(set(named.titles)) < len(given):
             raise InputError("Two segments would have the same name.")
-        self._profiles: Profiles = named
+        self._profiles = named
         return self
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as JSON, for ``fastcat.load``. It holds no labels."""
         self._check_fitted()
-        features, profiles = vars(self._features), vars(self._profiles)
         arrays = {
-            "features": {name: features[name] for name in ("totals", "positions", "n_rows")},
-            "profiles": {name: profiles[name] for name in _PROFILE_ARRAYS},
+            "features": {name: getattr(self._features, name) for name in model_file.FEATURE_ARRAYS},
+            "profiles": {name: getattr(self._profiles, name) for name in model_file.PROFILE_ARRAYS},
             "clusters": {"order": self._order},
             "method": self._state(),
         }
@@ -231,23 +149,14 @@ class Clusterer(Learner):
     @classmethod
     def from_model(cls, model: Model, names: tuple[str, ...]) -> Self:
         """Raises ValueError, TypeError or KeyError if the parts do not fit together."""
-        arrays = {
-            part: {key: x.array() for key, x in held.items()} for part, held in model.arrays.items()
-        }
         params = {name: model_file.restored(value) for name, value in model.params.items()}
-        schema = Schema(model.schema)
-        self = cls(**params | {"schema": schema if params["schema"] else None})
-        n_levels, held = sum(len(column.levels) for column in model.columns), arrays["features"]
-        per_level = (expect_shape(held[name], n_levels) for name in ("totals", "positions"))
-        features = Features(model.columns, *per_level, model.numbers, int(held["n_rows"]))  # type: ignore[call-arg, arg-type]
-        self._adopt(schema, features, model.has_names)
-        self._order, self.comparison_ = arrays["clusters"]["order"], model.comparison
-        if sorted(self._order.tolist()) != list(range(len(self._order))):
-            raise ValueError("the order of the clusters is not a permutation")
-        counts, *sizes, n_rows = (arrays["profiles"][name] for name in _PROFILE_ARRAYS)
-        expect_shape(counts, len(names), sum(column.n_digits for column in schema.coded))
-        self._profiles = Profiles(schema.coded, counts, *sizes, int(n_rows), names)  # type: ignore[call-arg, arg-type]
-        self._restore(arrays["method"])
+        schema = model.checked_schema()
+        params["schema"] = schema if params["schema"] else None
+        self = cls(**params)
+        self._adopt(schema, model.features(), model.has_names)
+        self._order, self.comparison_ = model.order(), model.comparison
+        self._profiles = model.profiles(names)
+        self._restore(model.part("method"))
         return self
 
     def _check_parameters(self) -> None:
@@ -284,9 +193,8 @@ class Clusterer(Learner):
         return _renumber(self._label(block), self._order)
 
     def _labels_and_confidence(self, block: Block) -> tuple[Array, Array | None]:
-        return self._numbered_labels(block), self._confidence(
-            block
-        ) if self.confidence_name else None
+        confidence = self._confidence(block) if self.confidence_name else None
+        return self._numbered_labels(block), confidence
 
     def _facts(self) -> dict[str, str]:
         """How the model was fitted, for the report."""
@@ -300,14 +208,12 @@ class Clusterer(Learner):
 
     def _number_by_size(self, survey: Survey, labels: Parts[Array], n_clusters: int) -> None:
         n_digits = sum(column.n_digits for column in survey.columns)
-        n_profiled = min(n_clusters, MAX_CLUSTERS, max(1000, _PROFILED_CELLS // n_digits))
+        affordable = max(model_file.ALWAYS_PROFILED, _PROFILED_CELLS // n_digits)
+        n_profiled = min(n_clusters, MAX_CLUSTERS, affordable)
         self._order = np.argsort(-survey.tables.total(_sizes, labels, n_clusters), kind="stable")
         numbered = labels.apply(_renumber, self._order)
         self._profiles = Profiles.count(survey, numbered, n_profiled)
         self.labels_ = survey.collect(numbered)
-
-
-_PROFILE_ARRAYS = ("counts", "sizes", "rows", "effective", "n_rows")
 
 
 def _sizes(table: CodedTable, labels: Array, n_clusters: int) -> Array:

@@ -1,35 +1,52 @@
 """Centres as kmodes gives them: one row per cluster, in the input's columns and labels."""
 
+from typing import Any
+
 import numpy as np
 from numpy import ndarray as Array
 
+from fastcat.data.schema import NOT_TICKED, Column
 from fastcat.methods.centred import Centred
+
+Centres = dict[str, list[Any]]  # By column, a value per cluster.
 
 
 class WithCentroids(Centred):
     @property
     def cluster_centroids_(self) -> Array:
         """A column that forms no segment shows its commonest answer; one left out shows None."""
-        self._check_fitted()
-        features, costs = self._features, self._costs[0, self._order]
-        centres: dict[str, list] = {}
-        for column, counts in self._profiles.by_column():
-            if column.levels:
-                centres[column.name] = [
-                    column.levels[at] for at in counts[:, : len(column.levels)].argmax(1)
-                ]
-        modes = features.argmax(costs.centres) - features.starts[:-1]
-        for column, levels in zip(features.columns, modes.T, strict=True):
-            centres[column.name] = [column.levels[at] for at in levels]
-        for column, means in zip(features.numbers, costs.means.T, strict=True):
-            centres[column.name] = means.tolist()
+        centres = self._commonest_answers() | self._fitted_centres()
         out = np.full((len(self._order), len(self.schema_)), None, object)
-        for at, (name, column) in enumerate(self.schema_.items()):
-            if column.kind == "multiple":
-                ticks = np.array([centres[item.name] for item in column.items()]).T == "Ticked"
-                centres[name] = [
-                    column.separator.join(np.array(column.levels)[row]) for row in ticks
-                ]
-            out[:, at] = centres.get(name)
+        for at, column in enumerate(self.schema_.values()):
+            out[:, at] = _as_written(column, centres)
         kinds = set(map(type, out.ravel()))
         return np.array(out.tolist()) if kinds <= {int, float} or kinds == {bool} else out
+
+    def _commonest_answers(self) -> Centres:
+        return {
+            column.name: [column.levels[at] for at in counts[:, : len(column.levels)].argmax(1)]
+            for column, counts in self.profiles.by_column()
+            if column.levels
+        }
+
+    def _fitted_centres(self) -> Centres:
+        features, costs = self._features, self._costs[0, self._order]
+        modes = features.argmax(costs.centres) - features.starts[:-1]
+        centres = {
+            column.name: [column.levels[at] for at in levels]
+            for column, levels in zip(features.columns, modes.T, strict=True)
+        }
+        for column, means in zip(features.numbers, costs.means.T, strict=True):
+            centres[column.name] = means.tolist()
+        return centres
+
+
+def _as_written(column: Column, centres: Centres) -> list[Any] | None:
+    """One input column's centres as cells that it could hold, so that they serve as ``init``."""
+    if column.kind == "multiple":
+        options = np.array(column.levels, str)
+        ticks = np.array([centres[item.name] for item in column.items()]).T != NOT_TICKED
+        return [column.separator.join(options[ticked]) for ticked in ticks]
+    if column.ranks and column.name in centres:
+        return [column.ranks[round(rank)] for rank in centres[column.name]]
+    return centres.get(column.name)

@@ -3,17 +3,18 @@
 Inheriting from ``sklearn.base`` would cost every command 0.7 s of imports, more than a whole fit.
 """
 
-import numbers
+import math
 from dataclasses import dataclass, fields
+from numbers import Integral, Real
 from typing import Any, Self, TypeVar, dataclass_transform
 
 from fastcat.errors import InputError
 
-Class = TypeVar("Class", bound=type)
+Instance = TypeVar("Instance")
 
 
 @dataclass_transform(eq_default=False)
-def parameters(cls: Class) -> Class:
+def parameters(cls: type[Instance]) -> type[Instance]:
     """Make the class's annotated attributes its constructor's parameters."""
     return dataclass(eq=False, repr=False)(cls)
 
@@ -59,10 +60,8 @@ class Estimator:
         self, name: str, least: float, *, whole: bool = False, strict: bool = False
     ) -> None:
         value = getattr(self, name)
-        is_number = isinstance(value, numbers.Integral if whole else numbers.Real)
-        if not (
-            is_number and (least < value if strict else least <= value) and value < float("inf")
-        ):
+        is_number = isinstance(value, Integral if whole else Real)
+        if not (is_number and least <= value < math.inf) or (strict and value == least):
             wanted = f"{'a whole' if whole else 'a'} number {'above' if strict else 'of at least'}"
             raise InputError(f"{name} must be {wanted} {least}, not {value!r}.")
 

@@ -21,7 +21,7 @@ class Scorer:
         self.coding = Coding(features.columns + features.numbers, numbers)
         self.features, self.function, self.unseen = features, function, Unseen()
         if absent := sorted(set(self.coding.sources) - set(names)):
-            listed = ", ".join(map(repr, absent[:10]))
+            listed = ", ".join(map(repr, absent[:10])) + ", ..." * (len(absent) > 10)
             raise InputError(f"The data lacks {len(absent)} of the model's columns: {listed}.")
 
     def __call__(self, batch: Batch) -> Any:
