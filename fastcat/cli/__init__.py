@@ -3,24 +3,18 @@
 Each job imports what it needs when it runs, so that ``--help`` and a mistyped option are instant.
 """
 
-import typer
+import io
+import sys
 
-from fastcat.cli import cluster, compare, demo, name, predict, schema
-from fastcat.cli.console import plainly
 from fastcat.cli.startup import short_lived
-
-app = typer.Typer(
-    help="Find segments in survey data: nominal, ordinal and numeric, with blanks and weights.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for job in (cluster.cluster, predict.predict, schema.schema, name.name, compare.compare, demo.demo):
-    app.command(no_args_is_help=job is not demo.demo)(plainly(job))
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Its encoding may lack a letter of some answer.
     with short_lived():
+        try:
+            from fastcat.cli.app import app
+        except KeyboardInterrupt:
+            sys.exit(130)
         app(prog_name="fastcat")

@@ -37,7 +37,7 @@ def cluster(
     jobs: options.Jobs = None,
     force: options.Force = False,
 ) -> None:
-    """Find segments, and write their labels, model, profiles and report."""
+    """Find segments; write labels, model, profiles and report."""
     from fastcat.data.files.selection import Selection
 
     startup.limit_readers(jobs)

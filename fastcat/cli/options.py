@@ -11,7 +11,7 @@ DEFAULT_METHOD = "latent-class"
 
 Files = Annotated[
     list[str],
-    Argument(metavar="FILE...", help="CSV, Parquet, Excel, SPSS or Stata files, folders or globs."),
+    Argument(metavar="FILE", help="CSV, Parquet, Excel, SPSS or Stata files, folders or globs."),
 ]
 Folder = Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder for the results.")]
 Method = Annotated[str, Option(metavar="NAME", help=f"One of: {', '.join(METHODS)}.")]

@@ -15,7 +15,7 @@ def schema(
     columns: options.Columns = None,
     exclude: options.Exclude = None,
 ) -> None:
-    """Print what each column is taken to be, as TOML to edit and pass as --schema."""
+    """Print how the columns are read, as TOML to edit."""
     from fastcat.data.declarations import to_toml
     from fastcat.data.file_source import FileSource
     from fastcat.data.survey import infer_schema

@@ -33,7 +33,7 @@ def load_kernels_directly() -> None:
             return cache._load_overload(signature, context)
 
     if hasattr(Cache, "_load_overload") and hasattr(Cache, "_guard_against_spurious_io_errors"):
-        Cache.load_overload = load_overload  # type: ignore[method-assign]
+        Cache.load_overload = load_overload
 
 
 def limit_readers(jobs: int | None) -> None:

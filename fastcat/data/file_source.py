@@ -108,7 +108,7 @@ class FileSource(Source):
 
     def _keeping(self, names: Sequence[str]) -> Iterator[Batch]:
         """Keeps the cells and the ids for their next use, each for as long as they fit."""
-        kept, origins, cell_bytes, id_bytes = [], [], 0, 0
+        kept, origins, n_rows, cell_bytes, id_bytes = [], [], 0, 0, 0
         for batch, origin in self.read(names):
             cell_bytes += _size_of(batch)
             id_bytes += 0 if origin.ids is None else origin.ids.get_total_buffer_size()
@@ -118,6 +118,8 @@ class FileSource(Source):
                 kept.clear()
             if id_bytes > KEPT_BYTES:
                 origins.clear()
+            n_rows += batch.n_rows
+            progress.report(f"Read {n_rows:,} rows")
             yield batch
         self._kept, self._origins = kept or None, origins or None
 

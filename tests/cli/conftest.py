@@ -2,7 +2,7 @@ import pyarrow.csv
 import pytest
 from typer.testing import CliRunner
 
-from fastcat.cli import app
+from fastcat.cli.app import app
 from fastcat.datasets import make_survey
 
 

@@ -1,0 +1,17 @@
+"""The jobs, as typer's commands."""
+
+import typer
+
+from fastcat.cli import cluster, compare, demo, name, predict, schema
+from fastcat.cli.console import plainly
+
+app = typer.Typer(
+    help="Find segments in survey data: nominal, ordinal and numeric, with blanks and weights.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for job in (cluster.cluster, predict.predict, schema.schema, name.name, compare.compare, demo.demo):
+    app.command(no_args_is_help=job is not demo.demo)(plainly(job))
