@@ -9,7 +9,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.report.profiles import Profiles, ratio
-from fastcat.report.wording import counted, listed, percent, plain, title_of
+from fastcat.report.wording import counted, listed, percent, quoted, title_of
 
 _SMALL = 30  # Effective respondents.
 _SKIP_GAP = 0.6  # Between two segments' shares of people who answered.
@@ -47,7 +47,7 @@ def _skip_patterns(profiles: Profiles) -> Iterator[Caveat]:
     gaps = np.ptp(answered, axis=0) * [column.role == "cluster" for column in profiles.columns]
     skipped = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps >= _SKIP_GAP)]
     if len(skipped):
-        worst, *others = (profiles.columns[at].name for at in skipped)
+        worst, *others = (quoted(profiles.columns[at].name) for at in skipped)
         shares = answered[:, skipped[0]]
         most, least = (
             f"{percent(shares[at])} of {title_of(profiles, segments[at])}"
@@ -55,14 +55,14 @@ def _skip_patterns(profiles: Profiles) -> Iterator[Caveat]:
         )
         yield Caveat(
             "The segments may follow which questions were asked",
-            f"{plain(worst, 60)} was answered by {most} but {least}."
-            + f" Answering is also uneven for {listed(others, 3)}." * bool(others),
+            f"{worst} was answered by {most} but {least}."
+            + f" Answering is also uneven for {listed(others, 2)}." * bool(others),
         )
 
 
 def _fieldwork(profiles: Profiles, strengths: Array) -> Iterator[Caveat]:
     names = [
-        column.name
+        quoted(column.name)
         for column, strength in zip(profiles.columns, strengths.tolist(), strict=True)
         if strength >= _WAVE_STRENGTH and _FIELDWORK.fullmatch(column.name.strip())
     ]

@@ -116,6 +116,6 @@ def _add_sheet(book: Any, name: str) -> Any:
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, form: Any = None) -> int:
-    """Left to itself, xlsxwriter makes formulas and links of texts, and XML of <r>...</r>."""
-    sheet.write_string(row, column, text + " " * text.endswith("</r>"), form)
+    """Left to itself, xlsxwriter makes formulas and links of texts that look like them."""
+    sheet.write_string(row, column, text, form)
     return 0  # Not the code for a text cut to a cell's length, which would end the row.

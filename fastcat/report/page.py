@@ -53,6 +53,7 @@ class Report:
             ],
             forming=sections.section(profiles, heat_map, strengths, "cluster"),
             describing=sections.section(profiles, heat_map, strengths, "describe"),
+            is_terse=all(len(wording.question_of(column)) < 45 for column in profiles.columns),
             steps=[round(100 * step) for step in SHADE_STEPS],
             blanks=heat_map.blanks(_MOST_BLANKS),
             blank_share=sections.blank_share(profiles),
@@ -92,6 +93,5 @@ def _template() -> "Template":
         "counted": wording.counted,
         "percent": wording.percent,
         "plain": wording.plain,
-        "question": wording.question_of,
     }
     return environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))

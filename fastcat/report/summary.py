@@ -6,7 +6,7 @@ from fastcat.report.caveats import find_caveats
 from fastcat.report.profiles import Profiles
 from fastcat.report.statistics import separation
 from fastcat.report.traits import Trait, find_traits
-from fastcat.report.wording import counted, percent, plain, question_of, title_of
+from fastcat.report.wording import counted, percent, plain, title_of
 
 _MOST_SEGMENTS = 20
 
@@ -34,5 +34,5 @@ def _line(trait: Trait) -> str:
     context = f"{percent(trait.overall)} overall"
     if trait.answered < 0.8:
         context += f"; of the {percent(trait.answered)} who answered"
-    question, answer = plain(question_of(trait.column), 70), plain(trait.answer, 70)
+    question, answer = plain(trait.question, 90), plain(trait.answer, 70)
     return f"  {percent(trait.share):>4}  {question}: {answer}  ({context})"

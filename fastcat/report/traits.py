@@ -1,15 +1,16 @@
 """What sets each segment apart: answers that are common in it and much rarer outside it."""
 
+import re
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
 
-from fastcat.data.schema import Column
+from fastcat.data.schema import NOT_TICKED, Column
 from fastcat.report.profiles import Batch, Profiles, ratio
 from fastcat.report.statistics import beyond_chance
-from fastcat.report.wording import run_of
+from fastcat.report.wording import question_of, run_of
 
 _COMMON = 0.25  # The least share of a segment that can stand for it.
 _GAP = 0.1  # The least lead over everyone else.
@@ -21,6 +22,7 @@ class Trait(NamedTuple):
     """Shares are of those who answered on the scale."""
 
     column: Column
+    question: str
     answer: str
     share: float
     overall: float
@@ -52,7 +54,14 @@ def is_repeat(column: Column) -> bool:
 
 
 def _trait(column: Column, start: float, stop: float, *shares: float) -> Trait:
-    return Trait(column, run_of(column, int(start), int(stop)), *shares)
+    question, answer = question_of(column), run_of(column, int(start), int(stop))
+    if column.choice or (column.tick_box and len(column.levels) == 2):
+        # "Pies - Apple" answered "Apple" reads better as "Pies" answered "Apple".
+        option = column.choice.option if column.choice else str(column.levels[1])
+        stem = re.fullmatch(f"(.+?)(?: - |: ){re.escape(option)}", question)
+        if stem:
+            question, answer = stem[1], f"{option} (not ticked)" if answer == NOT_TICKED else option
+    return Trait(column, question, answer, *shares)
 
 
 def _best_runs(profiles: Profiles, batch: Batch, n_segments: int) -> Array:

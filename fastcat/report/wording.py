@@ -20,8 +20,16 @@ def plain(text: str, limit: int = 200) -> str:
     text = _CONTROLS.sub(" ", text).strip()
     if len(text) <= limit:
         return text
-    head = limit // 3
-    return f"{text[:head].rstrip()}...{text[head + 3 - limit :].lstrip()}"
+    item, last_words = text.rpartition(" - ")[2], text[-(limit // 3) :].split(" ", 1)[-1]
+    tail = f"- {item}" if len(item) < limit * 2 // 3 else last_words
+    head = text[: limit - len(tail) - 4].rsplit(" ", 1)[0]
+    return f"{head}... {tail}"
+
+
+def quoted(name: str) -> str:
+    """Set off from the sentence around it, if it is more than a word."""
+    name = plain(name, 80)
+    return f'"{name}"' if " " in name else name
 
 
 def question_of(column: Column) -> str:
@@ -70,7 +78,7 @@ def counted(number: int, noun: str) -> str:
 
 def listed(texts: Sequence[str], most: int = 4) -> str:
     """As in "a, b and c", or "a, b and 7 more"."""
-    shown = [plain(text, 60) for text in texts[:most]]
+    shown = [plain(text, 90) for text in texts[:most]]
     if len(texts) > most:
         shown.append(f"{len(texts) - most:,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -36,7 +36,7 @@ def test_a_skip_pattern_of_blanks_or_codes_is_named(caveats, unasked):
 )
 def test_segments_that_follow_the_fieldwork_are_named(caveats, name, counts, is_named):
     found = caveats((Column(name, "ordinal", (2019, 2024), role="describe"), counts))
-    assert (f"They differ by {name}" in found) == is_named
+    assert (name in found) == is_named
 
 
 def test_rating_everything_high_is_named_but_mixed_opinions_are_not(caveats):

@@ -60,7 +60,7 @@ def test_the_workbook_has_a_crosstab_and_the_tidy_table_and_only_values(profiles
     crosstab, tidy = (book.load_sheet(name).to_arrow().to_pydict() for name in ("Crosstab", "Tidy"))
     assert list(crosstab) == ["Question", "Answer", "Total", "=SUM(A1)", "Segment 1"]
     assert crosstab["=SUM(A1)"][:7] == pytest.approx([2 / 3, 10, 10, 0.75, 0.25, 0.1, 0.1])
-    assert [answer.strip() for answer in tidy["answer"][4:9]] == list(RISKY)
+    assert tidy["answer"][4:9] == list(RISKY)
     assert tidy["share"] == pytest.approx(profiles.table()["share"].to_pylist())
     with zipfile.ZipFile(tmp_path / "p.xlsx") as archive:
         sheets = b"".join(archive.read(f"xl/worksheets/sheet{at}.xml") for at in (1, 2))

@@ -87,7 +87,7 @@ def test_a_nominal_trait_is_the_answer_with_the_most_share_times_log_lift(random
         shares, outside = inside / inside.sum(), counts.sum(axis=0) - inside
         marked = np.flatnonzero((shares >= 0.25) & (shares >= outside / outside.sum() + 0.1))
         best = sorted(marked, key=lambda at: shares[at] * np.log(shares[at] / overall[at]))[-1:]
-        assert [trait[1:4] for trait in traits] == [
+        assert [(trait.answer, trait.share, trait.overall) for trait in traits] == [
             ("abcd"[at], pytest.approx(shares[at]), pytest.approx(overall[at])) for at in best
         ]
 
@@ -100,9 +100,29 @@ def test_control_characters_do_not_reach_the_terminal(profiles_of):
     assert "100%  a [2J b: a [2J b  (50% overall)" in summary
 
 
-def test_long_wording_keeps_the_end_that_tells_grid_items_apart():
-    short = plain("How far do you agree with each of the following statements? " * 3 + "Price", 60)
-    assert len(short) <= 60 and short.startswith("How far") and short.endswith("Price")
+@pytest.mark.parametrize(
+    ("ending", "short"),
+    [
+        (" - Price", "How far do you agree with each... - Price"),
+        (" The price", "How far do you agree with each... The price"),
+    ],
+)
+def test_long_wording_keeps_the_end_that_tells_grid_items_apart(ending, short):
+    assert (
+        plain("How far do you agree with each of_the_following_statements?" + ending, 45) == short
+    )
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        Column("Pies - Apple", "nominal", ("Not ticked", "Apple"), tick_box=True),
+        *Column("Pies", "multiple", ("Apple",), separator=",").items(),
+    ],
+)
+def test_an_option_is_told_as_the_answer_to_its_question(profiles_of, column):
+    summary = summarize(profiles_of((column, [[5, 95, 0], [95, 5, 0]])))
+    assert "95%  Pies: Apple  (" in summary and "95%  Pies: Apple (not ticked)  (" in summary
 
 
 def test_only_none_and_all_are_0_and_100_percent():
