@@ -9,6 +9,7 @@ from numpy import ndarray as Array
 from fastcat.data.labels import Label
 
 _ENOUGH_TO_TELL = 20  # Fewer distinct values may well be all different by chance.
+_MANY = 1000  # More answers than any question offers.
 _FEW_WRITE_INS = 5
 # From about 1990 to 2100: spreadsheet days, yyyymmdd, and Unix seconds and milliseconds.
 _TIME_RANGES = ((32_000, 73_000), (1.99e7, 2.1e7), (6e8, 4.1e9), (6e11, 4.1e12))
@@ -52,7 +53,7 @@ def text_reason(name: str, texts: Collection[Label], n_filled: int) -> str:
     words = sum(len(str(text).split()) for text in texts) / len(texts)
     if words >= 3 and variety > 0.5:
         return TEXT_NOTE
-    if variety > 0.9 or (variety > 0.2 and _is_id_name(name)):
+    if variety > (0.9 if len(texts) < _MANY else 0.5) or (variety > 0.2 and _is_id_name(name)):
         return ID_NOTE if words < 1.5 else TEXT_NOTE
     return ""
 

@@ -17,6 +17,7 @@ from fastcat_kernels import sampling, threads
 
 SAMPLE_ROWS = 20_000
 _SEED = 0x5EED
+_LIGHTEST = 1e-280  # The factor that takes weights to fixed point must be finite.
 
 
 @dataclass
@@ -154,3 +155,5 @@ class Census:
             raise InputError("The data has no rows (0 sample(s)).")
         if self.heaviest == 0:
             raise InputError("Every weight is zero, so there is nothing to fit.")
+        if self.heaviest is not None and self.heaviest < _LIGHTEST:
+            raise InputError(f"Every weight is below {_LIGHTEST}: multiply them by a constant.")

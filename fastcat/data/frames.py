@@ -35,6 +35,8 @@ class Frame:
         self.has_names = True
         if _is_instance(data, "pandas", "Series") or _is_instance(data, "polars", "Series"):
             data = data.to_frame()
+        elif isinstance(data, np.ndarray) and data.dtype.names:
+            data = {name: np.ascontiguousarray(data[name]) for name in data.dtype.names}
         if _is_instance(data, "pandas", "DataFrame"):
             self.names = [str(name) for name in data.columns]
         elif hasattr(data, "__arrow_c_stream__") or isinstance(data, Mapping):

@@ -113,7 +113,7 @@ def dumps(model: Model, names: tuple[str, ...]) -> bytes:
 
 def read(path: str | PathLike[str]) -> tuple[Model, tuple[str, ...]]:
     try:
-        content = Path(path).read_bytes()
+        content = Path(path).read_text("utf-8-sig")
         version = msgspec.json.decode(content, type=_Header).version
         if version != VERSION:
             raise InputError(

@@ -1,0 +1,66 @@
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from fastcat import InputError
+from fastcat.data.census import SAMPLE_ROWS
+from fastcat.data.survey import Reading, Survey
+from tests.data.reading import Cut, schema_of
+
+N_ROWS = 3 * SAMPLE_ROWS
+
+
+@pytest.fixture(scope="module")
+def table():
+    random = np.random.default_rng(0)
+    rating, income = random.integers(1, 6, N_ROWS), random.integers(5000, size=N_ROWS)
+    return pa.table(
+        {
+            "row": np.arange(N_ROWS),
+            "code": [f"r{row}" for row in range(N_ROWS)],
+            "rating": rating,
+            "top box": rating > 3,
+            "late code": np.append(random.integers(1, 6, N_ROWS - 1), 99),
+            "late start": pa.array(
+                random.choice(["x", "X ", "y"], N_ROWS), mask=np.arange(N_ROWS) < 999
+            ),
+            "income": income,
+            "income as text": [*map(str, random.permutation(income)[1:]), "lots"],
+            "score": pa.array(random.normal(size=N_ROWS), mask=rating == 1),
+        }
+    )
+
+
+@pytest.mark.parametrize("cuts", [[1], [0, 500, 500, N_ROWS - 1], range(700, N_ROWS, 2900)])
+def test_batching_changes_neither_schema_nor_codes(table, cuts):
+    weights = np.random.default_rng(1).lognormal(size=N_ROWS)
+    reading = Reading(keeps_numbers=True, drops_recodes=True)
+    whole, cut = (Survey(Cut(table, at, weights), None, reading) for at in ([], cuts))
+    assert cut.schema == whole.schema
+    assert whole.schema["top box"].role == "describe"
+    for name in ("codes", "numbers", "weights"):
+        np.testing.assert_array_equal(*(getattr(s.tables.only(), name) for s in (whole, cut)))
+
+
+def test_the_sample_stays_bounded(table):
+    census = Cut(table, range(700, N_ROWS, 2900)).census(["score"], ())
+    assert len(census.sampled_weights) == pytest.approx(SAMPLE_ROWS, rel=0.03)
+
+
+def ordered_batches(*orders):
+    chunks = [pa.DictionaryArray.from_arrays([0, 1], list(o), ordered=True) for o in orders]
+    table = pa.table({"q": pa.chunked_array(chunks)})
+    source = Cut(table, [])
+    source.batches = lambda names: (
+        next(Cut(pa.table({"q": chunk}), []).batches(names)) for chunk in chunks
+    )
+    return source
+
+
+def test_the_orders_of_several_batches_are_merged():
+    assert schema_of(ordered_batches("ML", "SM"))["q"].levels == ("S", "M", "L")
+
+
+def test_orders_that_contradict_each_other_are_refused():
+    with pytest.raises(InputError, match="'q' is ordered differently"):
+        schema_of(ordered_batches("SM", "MS"))
