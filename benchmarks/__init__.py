@@ -1,0 +1,1 @@
+"""fastcat timed beside its peers. See docs/benchmarking.md."""

@@ -1,0 +1,27 @@
+"""A case sets a job of fastcat's against a peer's, with what fastcat must achieve."""
+
+import operator
+from collections.abc import Callable
+from typing import NamedTuple
+
+from benchmarks.jobs import Job
+
+
+class Quality(NamedTuple):
+    figure: str
+    holds: Callable[[float, float], bool] | None = None  # Of ours and the peer's; None only shows.
+
+
+class Case(NamedTuple):
+    name: str
+    ours: Job
+    peer: Job
+    target: float | None  # The least ratio of the peer's time to ours.
+    quality: Quality | None = Quality("ARI")
+    most_mb: float | None = None
+    beyond: Job | None = None  # Only our time beyond this job's counts.
+
+
+ARI_NO_LOWER = Quality("ARI", operator.ge)
+COST_NO_HIGHER = Quality("cost", lambda ours, peers: ours <= peers * (1 + 1e-9))
+SAME_PARTITION = Quality("partition", operator.eq)
