@@ -11,6 +11,8 @@ BASELINES = {
     "k-centers": ("k_centers", "KCenters"),
     "weighted-k-prototypes": ("weighted_k_prototypes", "WeightedKPrototypes"),
     "jdm-k-modes": ("jdm", "JDMKModes"),
+    "ijm-spectral": ("ijm_spectral", "IJMSpectral"),
+    "density-peaks": ("density_peaks", "DensityPeaks"),
 }
 
 __all__ = [name for _, name in BASELINES.values()]

@@ -9,7 +9,8 @@ from fastcat.methods.spectral.indicators import Indicators
 from fastcat.methods.spectral.k_means import Points, nearest_centres
 from fastcat_kernels import sampling
 
-_SAMPLE_ROWS = 100_000
+_ROWS_PER_CENTRE = 4000  # Centres from so many add about 1 in 4,000 to the inertia of all rows.
+_SAMPLE_ROWS = 30_000, 100_000
 _SAMPLE_CELLS = 20_000_000
 
 
@@ -32,7 +33,8 @@ def label(indicators: Indicators, vectors: Array, centres: Array) -> Array:
 
 def k_means_points(indicators: Indicators, vectors: Array, k: int, random: Generator) -> Points:
     """The rows that have answers and weight, or a sample of them drawn by weight."""
-    block, size = indicators.block, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(vectors))
+    block = indicators.block
+    size = min(np.clip(_ROWS_PER_CENTRE * k, *_SAMPLE_ROWS), _SAMPLE_CELLS // len(vectors))
     weights, rows = block.rows.weights, np.flatnonzero(block.row_weights())
     weights = weights[rows] if len(weights) else NO_WEIGHTS
     if len(rows) <= size:

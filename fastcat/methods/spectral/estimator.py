@@ -39,7 +39,7 @@ class NaturalSpectral(Clusterer):
     """Spectral clustering on entropy-weighted matches and natural neighbours, at any size.
 
     A reconstruction of IEMN-SC (Chen, Wang and Su 2025). It is exact unless the numeric columns
-    hold more than ``n_anchors`` distinct vectors; then each is replaced by the nearest of that many.
+    hold more than ``n_anchors`` distinct vectors; then each is snapped to one of that many.
     ``n_clusters=None`` takes the number from the eigengap. ``n_components``, the number of
     eigenvectors, is that of the clusters unless it is given or "eigengap".
     """
@@ -93,8 +93,9 @@ class NaturalSpectral(Clusterer):
         k = self.n_clusters or spectrum.widest_gap(2, survey.n_weighted)
         by_gap = self.n_components == "eigengap"
         count = spectrum.widest_gap(max(2, k), survey.n_weighted) if by_gap else self.n_components
-        self.eigenvalues_, self._vectors = 1 - spectrum.values, spectrum.leading(int(count or k))
-        if (n_pieces := np.count_nonzero(self.eigenvalues_ < NEGLIGIBLE)) > k:
+        self.eigenvalues_ = np.maximum(1 - spectrum.values, 0)
+        self._vectors = spectrum.leading(int(count or k))
+        if (n_pieces := np.count_nonzero(self.eigenvalues_ < NEGLIGIBLE)) > k > 1:
             message = (
                 f"The rows fall into at least {n_pieces} groups with no similarity between them, "
                 f"so which of those share one of the {k} clusters is arbitrary."
@@ -120,14 +121,16 @@ class NaturalSpectral(Clusterer):
         neighborhoods = find_neighborhoods(self._anchors.points)
         similarity = Similarity.of(block.features, entropies, neighborhoods)
         self.n_neighbors_, self.balance_ = neighborhoods.n_neighbors, similarity.balance
+        # Numbers alone can leave the graph in pieces. One more eigenvalue shows if it is too many.
+        count = self._n_eigenpairs() + (not block.features.columns)
         with serial_blas():
-            return indicators, find_spectrum(indicators, similarity, self._n_eigenpairs(), random)
+            return indicators, find_spectrum(indicators, similarity, count, random)
 
     def _n_eigenpairs(self) -> int:
         k, components = self.n_clusters or 2, self.n_components
         by_gap = self.n_clusters is None or components == "eigengap"
-        counts = max(k, MOST_BY_EIGENGAP) + 1 if by_gap else k, components
-        return max(int(count) for count in counts if not isinstance(count, str | None))
+        given = 0 if isinstance(components, str | None) else components
+        return int(max(given, max(k, MOST_BY_EIGENGAP) + 1 if by_gap else k))
 
     def _check_size(self, survey: Survey) -> None:
         features, count = survey.features, self._n_eigenpairs()

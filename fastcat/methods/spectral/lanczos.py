@@ -15,7 +15,7 @@ from fastcat.errors import InputError
 
 Operator = Callable[[Array], Array]  # On the rows of an array.
 
-TOLERANCE = 1e-8  # On each residual, relative to its eigenvalue.
+TOLERANCE = 1e-6  # On each residual, relative to its eigenvalue.
 _SMALL = 1e-3  # Smaller eigenvalues are held to the same residual as this one.
 _MAX_STEPS = 1000
 _BASIS_BLOCKS = 8
@@ -28,9 +28,9 @@ def block_size(count: int) -> int:
 
 
 def largest_eigenpairs(
-    operator: Operator, metric: Operator, start: Array, count: int
-) -> tuple[Array, Array]:
-    """Of ``operator(metric(x))``: falling eigenvalues, and each eigenvector times its eigenvalue.
+    operator: Operator, start: Array, count: int, metric: Operator = np.asarray
+) -> tuple[Array, Array, Array]:
+    """Of ``operator(metric(x))``: falling eigenvalues, eigenvectors, and their images under it.
 
     ``metric`` is positive definite, and the eigenvectors have length 1 in it.
     """
@@ -48,13 +48,14 @@ def largest_eigenpairs(
         projected[new, :size] = images[new] @ measured[:size].T
         values, mixes = falling_eigenpairs(projected[:size, :size])
         best = mixes[:block] @ images[:size]
-        fresh = best - (values[:block, None] * mixes[:block]) @ basis[:size]
+        vectors = mixes[:block] @ basis[:size]
+        fresh = best - values[:block, None] * vectors
         fresh -= (fresh @ measured[:size].T) @ basis[:size]
         fresh_measured = metric(fresh)
         allowed = TOLERANCE * np.maximum(abs(values[:block]), _SMALL)
         is_open = np.einsum("vi,vi->v", fresh, fresh_measured) > allowed**2
         if not is_open[:count].any():
-            return values[:count], best[:count]
+            return values[:count], vectors[:count], best[:count]
         fresh, fresh_measured = fresh[is_open], fresh_measured[is_open]
         if size + len(fresh) > capacity:
             kept = capacity // 2

@@ -11,30 +11,33 @@ from fastcat_kernels import neighbors, threads
 MAX_ROUNDS = 64
 _TIE = (1 + 1e-9) ** 2  # Squared distances within this ratio are tied.
 _LEAST_SCALE = 1e-12
-_LEAST_EXPONENT = -100.0  # Nothing is lost below it, and subnormal numbers are slow.
+_LEAST_EXPONENT = -50.0  # Nothing is lost below it, and subnormal numbers are slow.
 _STRETCH_CELLS = 1 << 16  # A stretch of rows stays in cache from one step to the next.
 
 
 class Neighborhoods(NamedTuple):
     n_neighbors: int  # The round in which the search became stable.
     scales: Array  # [anchor]
-    similarity: Array  # [anchor, anchor]
+    similarity: Array  # [anchor, anchor], in float32: reading it is most of what a product costs.
 
 
 def find_neighborhoods(points: Array) -> Neighborhoods:
     """For distinct ``points[column, anchor]``. One matrix is reused for each step."""
     size = points.shape[1]
     if size == 1:
-        return Neighborhoods(0, np.ones(1), np.ones((1, 1)))
+        return Neighborhoods(0, np.ones(1), np.ones((1, 1), np.float32))
     n_rounds = min(size - 1, MAX_ROUNDS)
-    matrix, rounds, radii = np.empty((size, size)), np.empty((size, size), np.uint8), np.empty(size)
+    matrix, rounds = np.empty((size, size), np.float32), np.empty((size, size), np.uint8)
+    radii = np.empty(size)
     stretches = [slice(*span) for span in threads.spans(size, _STRETCH_CELLS // size, size)]
 
     def search(rows: slice) -> None:
-        neighbors.squared_distances(points, rows.start, matrix[rows])
-        closest = np.sort(np.partition(matrix[rows], n_rounds)[:, : n_rounds + 1])
+        squared = np.empty(matrix[rows].shape)  # Ties are judged in float64.
+        neighbors.squared_distances(points, rows.start, squared)
+        closest = np.sort(np.partition(squared, n_rounds)[:, : n_rounds + 1])
         reaches = _TIE * closest[:, 1:]  # The first is the point itself.
-        neighbors.joining_rounds(matrix[rows], reaches, rows.start, rounds[rows])
+        neighbors.joining_rounds(squared, reaches, rows.start, rounds[rows])
+        matrix[rows] = squared
 
     def share(rows: slice) -> None:
         neighbors.share_neighbors(chosen, choosers, rows.start, matrix[rows], radii[rows])

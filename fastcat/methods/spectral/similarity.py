@@ -11,8 +11,8 @@ from numpy import ndarray as Array
 
 from fastcat.data.features import Features
 from fastcat.methods.spectral.neighborhoods import Neighborhoods
-from fastcat_kernels import threads
 from fastcat_kernels.entropy import entropies
+from fastcat_kernels.thin_product import thin_product
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,6 @@ class Similarity:
         """The core's product with ``vectors[vector, level or anchor]``."""
         by_level, by_anchor = np.split(vectors, [len(self.per_level)], axis=1)
         _, scales, numeric = self.neighborhoods
-        near = symmetric_product(by_anchor * scales, numeric) * (self.numeric_share * scales)
+        near = thin_product(numeric, by_anchor * scales) * (self.numeric_share * scales)
         anywhere = self.floor * by_anchor.sum(axis=1, keepdims=True)
         return np.hstack([by_level * self.per_level, near + anywhere])
-
-
-def symmetric_product(vectors: Array, matrix: Array) -> Array:
-    """``vectors @ matrix`` on all cores, cut so that its bits do not depend on their number."""
-    spans = threads.spans(len(matrix), 256, most=16)
-    return np.hstack(threads.run(lambda span: vectors @ matrix[slice(*span)].T, spans))

@@ -5,17 +5,15 @@ Then ``core @ gram`` has the eigenvalues of the normalised similarity, and a row
 eigenvectors are the row's entries in that matrix's eigenvectors, up to a factor per row.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from fastcat.data.block import Block
-from fastcat.distances.pairs import count_strip
 from fastcat.methods.spectral import lanczos
 from fastcat.methods.spectral.blas import serial_blas
+from fastcat.methods.spectral.gram import GramRoot
 from fastcat.methods.spectral.indicators import Indicators
 from fastcat.methods.spectral.similarity import Similarity
 
@@ -23,6 +21,7 @@ NEGLIGIBLE = 1e-10  # An eigenvalue this small is 0, and one this close to 1 is 
 MOST_BY_EIGENGAP = 10
 
 _DENSE_SIZE = 400  # Up to this, a whole decomposition is quicker than Lanczos.
+_TABLE_LEVELS = 600
 _RIDGE = 1e-11
 _SHIFT = 1 + 1e-6
 
@@ -50,20 +49,12 @@ def find_spectrum(
     block = indicators.block
     if not block.features.columns:
         sizes = np.bincount(indicators.anchors, block.row_weights(), similarity.size)
-        return spectrum_of_matrix(similarity.neighborhoods.similarity, sizes, count, random)
+        matrix = similarity.neighborhoods.similarity.astype(float)
+        return spectrum_of_matrix(matrix, sizes, count, random)
     masses = _masses(indicators, similarity)
-    if not block.features.numbers and similarity.size <= _DENSE_SIZE:
-        return _from_pair_tables(block, similarity, masses, count)
-    # The indicators are linearly dependent. Without a ridge, combinations that are 0 in every row
-    # would have no length, and could grow until they drowned the rest.
-    totals = indicators.totals(masses, similarity.size)
-    totals[totals == 0] = totals.mean()
-
-    def gram(vectors: Array) -> Array:
-        return indicators.gram(masses, vectors) + _RIDGE * totals * vectors
-
-    start = random.normal(size=(lanczos.block_size(count), similarity.size)) / np.sqrt(totals)
-    values, images = lanczos.largest_eigenpairs(similarity.core, gram, start, count)
+    start = random.normal(size=(lanczos.block_size(count), similarity.size))
+    solve = _by_tables if block.features.n_levels <= _TABLE_LEVELS else _by_passes
+    values, images = solve(indicators, similarity, masses, start, count)
     return Spectrum(values, images / np.maximum(values, NEGLIGIBLE)[:, None])
 
 
@@ -88,7 +79,7 @@ def spectrum_of_matrix(matrix: Array, weights: Array, count: int, random: Genera
     start = random.normal(size=(lanczos.block_size(count), len(matrix)))
     with serial_blas():  # Again, now that SciPy is there.
         factor = cho_factor(matrix.T, lower=True, overwrite_a=True, check_finite=False)
-        values, images = lanczos.largest_eigenpairs(inverse, np.copy, start, count)
+        values, _, images = lanczos.largest_eigenpairs(inverse, start, count)
     return Spectrum(_SHIFT - 1 / values, images / values[:, None])
 
 
@@ -99,13 +90,32 @@ def _masses(indicators: Indicators, similarity: Similarity) -> Array:
     return np.divide(masses, scaled_degrees, out=masses, where=masses > 0)
 
 
-def _from_pair_tables(block: Block, similarity: Similarity, masses: Array, count: int) -> Spectrum:
-    """Without numbers, the indicators' products are the contingency tables of the column pairs."""
-    unit = 2.0**61 / masses.sum()
-    weighted = Block(replace(block.table, weights=(masses * unit).astype(np.int64)), block.features)
-    gram = count_strip(weighted, 0, len(block.features.columns)) / unit
-    roots = np.sqrt(similarity.per_level)
-    values, vectors = lanczos.falling_eigenpairs(gram * np.outer(roots, roots))
-    values = values[:count]
-    vectors = vectors[:count] * roots / np.sqrt(np.maximum(values, NEGLIGIBLE))[:, None]
-    return Spectrum(values, np.pad(vectors, [(0, 0), (0, 1)]))
+def _by_tables(
+    indicators: Indicators, similarity: Similarity, masses: Array, start: Array, count: int
+) -> tuple[Array, Array]:
+    """Count the Gram matrix once. Its root makes the problem a symmetric one."""
+    root = GramRoot.count(indicators, masses, len(similarity.neighborhoods.scales))
+
+    def half(vectors: Array) -> Array:
+        return similarity.core(root.transposed_times(vectors))
+
+    values, vectors, _ = lanczos.largest_eigenpairs(lambda x: root.times(half(x)), start, count)
+    return values, half(vectors)
+
+
+def _by_passes(
+    indicators: Indicators, similarity: Similarity, masses: Array, start: Array, count: int
+) -> tuple[Array, Array]:
+    """With many levels, a pass over the rows for each product costs less than their tables."""
+    totals = indicators.totals(masses, similarity.size)
+    totals[totals == 0] = totals.mean()
+
+    def gram(vectors: Array) -> Array:
+        # The indicators are linearly dependent. Without a ridge, combinations that are 0 in every
+        # row would have no length, and could grow until they drowned the rest.
+        return indicators.gram(masses, vectors) + _RIDGE * totals * vectors
+
+    values, _, images = lanczos.largest_eigenpairs(
+        similarity.core, start / np.sqrt(totals), count, metric=gram
+    )
+    return values, images
