@@ -65,7 +65,8 @@ class Rule(ABC):
         """A last word on the chosen run."""
         return run
 
-    def badness(self, run: Run) -> float:
+    def badness(self, run: Run, favourite: Run | None = None) -> float:
+        """What runs are ranked by. A rule may ask more of those that would unseat a favourite."""
         if self.has_objective:
             return run.history[-1]
         return -float(category_utility(run.tally, self.features, self.units)[0])

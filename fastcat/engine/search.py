@@ -21,6 +21,7 @@ MAX_CELLS = 50_000_000  # Clusters times levels: 400 MB a table.
 _FINALISTS = 3
 _MOVE_ROUNDS = 4
 _ROUGH = 30  # How much looser the tolerance is while runs are only being compared.
+_WARM_UP_TOL = 3e-4
 _BATCH_CELLS = 2_000_000  # Runs advance together only while their tables stay this small.
 
 
@@ -37,68 +38,68 @@ class Search:
         n_starts = self.n_init if isinstance(self.init, str) else 1
         pool, rungs = samples.ladder(survey, self.n_clusters, n_starts, int(random.integers(2**63)))
         exact = Descent(pool, self.max_iter, self.tol)
+        rough = replace(exact, tol=self.tol * _ROUGH, stage="Trying starts")
         everything = rungs[-1] if rungs else pool.rows
+        progress.report(rough.stage, 0.3)
         if isinstance(self.init, Tally):
-            best = self._from_seeds(rule, exact, everything, self.init)[0]
+            runs = _from_seeds(rule, rule.warm_ups(pool.block)[0], exact, everything, self.init)
         elif n_starts == 1 and not rungs:
-            best = self._start(rule, exact, random)[0]
+            runs = self._start(rule, exact, random)
         else:
-            rough = replace(exact, tol=self.tol * _ROUGH, stage="Trying starts")
-            progress.report(rough.stage, 0.3)
             runs = self._start(rule, rough, random)
-            if n_starts > 1 and self.n_clusters > 1 and rule.has_objective:
-                runs = self._explore(rule, rough, runs, random)
+            # On a sample, it is the larger rungs that settle what is only chance.
+            runs = self._explore(rule, rough, runs, None if rungs else runs[0], random)
             progress.report(exact.stage, 0.6)
             for rows in rungs[:-1]:
-                runs = self._converge(rule, exact, rows, _costs_of(runs[:_FINALISTS]))
-            # Without a middle rung the data is small enough to be the judge itself.
-            finalists = runs[: 1 if len(rungs) > 1 else _FINALISTS]
-            best = self._converge(rule, exact, everything, _costs_of(finalists))[0]
-        best = rule.finish(exact, everything, best)
+                runs = self._converge(rule, exact, rows, runs[:_FINALISTS])
+            runs = self._converge(
+                rule, exact, everything, runs[: _FINALISTS if len(rungs) == 1 else 1]
+            )
+        best = rule.finish(exact, everything, runs[0])
         if not best.tally.sizes.all():
             raise too_few_rows(self.n_clusters)
         return best
 
     def _start(self, rule: Rule, descent: Descent, random: Generator) -> list[Run]:
+        """The first run is the best start of the first warm-up."""
         pool, runs = descent.pool, []
-        choose = STARTS[str(self.init)]
         warm_ups = rule.warm_ups(pool.block)
         for turn, warm_up in enumerate(warm_ups[: self.n_init]):
             n_runs = len(range(turn, self.n_init, len(warm_ups)))
-            rows = choose(pool, warm_up, self.n_clusters, n_runs, random)
+            rows = STARTS[str(self.init)](pool, warm_up, self.n_clusters, n_runs, random)
             for batch in self._batches(rule, n_runs):
-                runs += self._from_seeds(rule, descent, pool.rows, pool.seeds(rows[batch]), warm_up)
-        return _ranked(rule, runs)
-
-    def _from_seeds(
-        self, rule: Rule, descent: Descent, rows: Rows, seeds: Tally, warm_up: Rule | None = None
-    ) -> list[Run]:
-        warm_up = warm_up or rule.warm_ups(descent.pool.block)[0]
-        if warm_up is rule:
-            return rule.converge(descent, rows, rule.first_costs(seeds))
-        brief = replace(descent, tol=max(descent.tol, 1e-3), max_iter=100)
-        warmed = warm_up.converge(brief, rows, warm_up.first_costs(seeds))
-        return rule.converge(descent, rows, rule.restart(Tally.join([run.tally for run in warmed])))
+                runs += _from_seeds(rule, warm_up, descent, pool.rows, pool.seeds(rows[batch]))
+        return runs
 
     def _explore(
-        self, rule: Rule, descent: Descent, runs: list[Run], random: Generator
+        self,
+        rule: Rule,
+        descent: Descent,
+        runs: list[Run],
+        favourite: Run | None,
+        random: Generator,
     ) -> list[Run]:
-        """Try moves around the best run for as long as they help."""
-        n_moves = self._batches(rule, self.n_init)[0].stop
+        """Rank the runs, and try moves around the best for as long as they help."""
+        runs = _ranked(rule, runs, favourite)
+        if self.n_init == 1 or self.n_clusters == 1 or not rule.has_objective:
+            return runs
+        n_moves, pool = self._batches(rule, self.n_init)[0].stop, descent.pool
         for _ in range(_MOVE_ROUNDS):
-            before = rule.badness(runs[0])
-            moved = split_and_merge(descent.pool, rule, runs[0].costs, n_moves, random)
-            runs = _ranked(rule, runs + rule.converge(descent, descent.pool.rows, moved))[
-                :_FINALISTS
-            ]
-            if before - rule.badness(runs[0]) <= descent.tol * abs(before):
+            before = runs[0].history[-1]
+            moved = split_and_merge(pool, rule, runs[0].costs, n_moves, random)
+            runs = _ranked(
+                rule, runs[:_FINALISTS] + rule.converge(descent, pool.rows, moved), favourite
+            )
+            if before - runs[0].history[-1] <= descent.tol * abs(before):
                 break
         return runs
 
-    def _converge(self, rule: Rule, descent: Descent, rows: Rows, costs: Costs) -> list[Run]:
-        batches = self._batches(rule, len(costs))
+    def _converge(self, rule: Rule, descent: Descent, rows: Rows, runs: list[Run]) -> list[Run]:
+        batches = [
+            Costs.join([run.costs for run in runs[at]]) for at in self._batches(rule, len(runs))
+        ]
         return _ranked(
-            rule, [run for at in batches for run in rule.converge(descent, rows, costs[at])]
+            rule, [run for costs in batches for run in rule.converge(descent, rows, costs)]
         )
 
     def _batches(self, rule: Rule, n_runs: int) -> list[slice]:
@@ -119,12 +120,20 @@ class Search:
             )
 
 
-def _costs_of(runs: list[Run]) -> Costs:
-    return Costs.join([run.costs for run in runs])
+def _from_seeds(rule: Rule, warm_up: Rule, descent: Descent, rows: Rows, seeds: Tally) -> list[Run]:
+    if warm_up is rule:
+        return rule.converge(descent, rows, rule.first_costs(seeds))
+    brief = replace(descent, tol=_WARM_UP_TOL, max_iter=100)
+    warmed = _ranked(warm_up, warm_up.converge(brief, rows, warm_up.first_costs(seeds)))
+    return rule.converge(descent, rows, rule.restart(Tally.join([run.tally for run in warmed])))
 
 
-def _ranked(rule: Rule, runs: list[Run]) -> list[Run]:
+def _ranked(rule: Rule, runs: list[Run], favourite: Run | None = None) -> list[Run]:
     """Best first, with one of each set of runs that ended alike."""
-    keys = [(not run.tally.sizes.all(), float(f"{rule.badness(run):.9g}")) for run in runs]
+    if len(runs) == 1:
+        return runs
+    keys = [
+        (not run.tally.sizes.all(), float(f"{rule.badness(run, favourite):.9g}")) for run in runs
+    ]
     firsts = dict(zip(reversed(keys), reversed(runs), strict=True))
     return [firsts[key] for key in sorted(firsts)]

@@ -15,7 +15,7 @@ from fastcat.engine.rule import Rule
 from fastcat.engine.state import Run
 from fastcat.methods.centred import Centred
 from fastcat.methods.estimator import parameters
-from fastcat.methods.mixture import MixtureRule
+from fastcat.methods.mixture import MixtureRule, count_parameters
 
 
 @parameters
@@ -41,8 +41,7 @@ class LatentClass(Centred):
 
     @property
     def n_parameters_(self) -> int:
-        k = len(self._order)
-        return k - 1 + k * int((self._features.sizes - 1).sum())
+        return count_parameters(self._features, len(self._order))
 
     @property
     def bic_(self) -> float:

@@ -73,6 +73,13 @@ class MixtureRule(Rule):
         )
         return self.costs(Tally(counts, sizes, tally.moments, tally.densities))
 
+    def badness(self, run: Run, favourite: Run | None = None) -> float:
+        """On small data, rival optima differ by what overfitting alone can gain. So one whose
+        classes say less about the answers than the favourite's must win by a nat per parameter."""
+        if favourite and self.smoothing and _unexplained(run) > _unexplained(favourite):
+            return run.history[-1] + count_parameters(self.features, run.tally.sizes.size)
+        return run.history[-1]
+
     def finish(self, descent: Descent, rows: Rows, run: Run) -> Run:
         """Seed again any class that wins no row; if EM will not keep it, pin it to one row."""
         won, _ = rows.assign(run.costs)
@@ -106,6 +113,15 @@ class MixtureRule(Rule):
         priors = classes / classes.sum(axis=-1, keepdims=True)
         bits = [-np.log2(np.maximum(shares, _TINY)) for shares in (chances, priors)]
         return Costs.of(bits[0], chances, offsets=bits[1])
+
+
+def count_parameters(features: Features, n_classes: int) -> int:
+    return n_classes - 1 + n_classes * (features.n_levels - len(features.columns))
+
+
+def _unexplained(run: Run) -> float:
+    """The entropy of the answers, given the class."""
+    return float((run.tally.counts * run.costs.table).sum())
 
 
 def _roots(costs: Costs) -> Array:
