@@ -1,6 +1,7 @@
 """The work of ``fastcat cluster``, once its options are known to be good."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,11 +49,15 @@ def fit_and_write(model: Clusterer, ks: Sequence[int], source: FileSource, out: 
         else:
             (model.set_params(n_clusters=ks[0]) if ks else model).fit(survey)
         progress.report("Writing", 0.95)
-        confidence = model.confidence_of(survey).only() if model.confidence_name else None
-        with folder.writing(out.place) as stage:
+        with folder.writing(out.place) as stage, ThreadPoolExecutor(1) as pool:
+            # The report is Python's work and the labels are not, so they share the time.
+            described = pool.submit(
+                folder.write_descriptions, model, out.place, stage, out.has_workbook
+            )
+            confidence = model.confidence_of(survey).only() if model.confidence_name else None
             tables = Labeller(model, source).fitted(confidence)
             write_labels(tables, stage(out.place / out.labels), model.names_)
-            folder.write_descriptions(model, out.place, stage, out.has_workbook)
+            described.result()
             if choice is not None:
                 folder.write_comparison(choice.table, stage(out.place / folder.COMPARISON))
     if is_rerun:

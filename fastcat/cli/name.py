@@ -11,9 +11,7 @@ from fastcat.errors import InputError
 
 def name(
     results: Annotated[Path, Argument(metavar="DIR", help="The folder of 'fastcat cluster'.")],
-    names: Annotated[
-        list[str], Argument(metavar="NUMBER=NAME", help='Such as 0="Young smokers".')
-    ],
+    names: Annotated[list[str], Argument(metavar="NUMBER=NAME", help='Such as 0="Young smokers".')],
 ) -> None:
     """Name segments, and rewrite the results with the names.
 

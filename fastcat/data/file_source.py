@@ -30,13 +30,6 @@ class Origin(NamedTuple):
     ids: pa.ChunkedArray | None
 
 
-class _Part(Frame):
-    """``Frame`` calls ``pa.table``, which imports pandas."""
-
-    def __init__(self, table: pa.Table) -> None:
-        self.data, self.names, self.n_rows = table, table.column_names, table.num_rows
-
-
 class FileSource(Source):
     """Files, folders or globs, which any estimator takes as ``X``. Only the coded rows are held.
 
@@ -88,7 +81,7 @@ class FileSource(Source):
         cell_names = list(dict.fromkeys(filter(None, [*names, weight])))
         rows_read = Counter[Path]()
         for path, table in self.files.tables([*cell_names, *filter(None, [id])]):
-            cells, weights = _Part(table).cells(cell_names), None
+            cells, weights = Frame(table).cells(cell_names), None
             if weight:
                 try:
                     weights = weights_in(cells[weight], weight, rows_read[path])
