@@ -2,7 +2,7 @@
 
 from benchmarks import data, groups, ours
 from benchmarks.groups.targets import MIXED, SURVEY, dual_neighbors, fit
-from benchmarks.jobs import Job, job
+from benchmarks.jobs import Job, cold, job
 from fastcat.distances.learning import METRICS
 from fastcat.methods import METHODS
 
@@ -48,7 +48,7 @@ SCORES = {
 }
 
 COMMANDS = {
-    line.split()[0].lstrip("-"): job(ours.command, survey, line=line)
+    line.split()[0].lstrip("-"): cold(ours.command, survey, line=line)
     for line, survey in (
         ("--help", data.Standard(1000)),
         ("cluster survey.parquet -k 8 -o again", SURVEY),

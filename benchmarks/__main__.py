@@ -36,8 +36,8 @@ def main() -> int:
         print(*(case.name for case in cases), sep="\n")
         return 0
 
-    # These pin OpenBLAS to an older processor, which would slow the peers.
-    for name in "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE":
+    # The first two would slow the peers' BLAS; the last, the start of every command.
+    for name in "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE":
         os.environ.pop(name, None)
 
     setting = _setting(options.rows)

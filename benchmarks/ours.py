@@ -90,8 +90,10 @@ def cluster_command(sample: Sample, form: str = "parquet") -> Task:
 
 def command(sample: Sample, line: str) -> Task:
     """Any command, beside survey.parquet, its results in out/, and labelled.parquet."""
-    cluster_command(sample).run(0)
     arguments = line.format(rows=len(sample.table)).split()
+    cluster = cluster_command(sample)
+    if "out" in arguments:
+        cluster.run(0)
     pq.write_table(sample.table.append_column("truth", [sample.truth]), "labelled.parquet")
     return Task(
         lambda seed: processes.python(_COMMAND, *arguments), lambda _: processes.last_peak()

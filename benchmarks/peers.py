@@ -92,7 +92,7 @@ def kmodes_prototypes(sample: Sample) -> Task:
 
     is_number = np.array([pa.types.is_floating(kind) for kind in sample.table.schema.types])
     X = forms.codes(sample.table).astype(float)
-    X[:, is_number] = forms.points(sample.table.select(np.flatnonzero(is_number)))
+    X[:, is_number] = forms.points(sample.table.select(np.flatnonzero(is_number).tolist()))
     categorical = np.flatnonzero(~is_number).tolist()
     return Task(
         lambda seed: KPrototypes(sample.k, n_init=1, random_state=seed).fit(
