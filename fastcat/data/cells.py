@@ -111,6 +111,8 @@ def from_matrix(matrix: Array) -> Iterator[Cells]:
 def from_arrow(column: pa.ChunkedArray) -> Cells:
     kind = column.type
     if isinstance(kind, pa.BaseExtensionType):
+        if kind.extension_name == "pandas.period":
+            return Cells(form="time")
         return from_arrow(pa.chunked_array([c.storage for c in column.chunks], kind.storage_type))
     if pa.types.is_dictionary(kind):
         if pa.types.is_temporal(kind.value_type):

@@ -97,9 +97,9 @@ def _bin(column: Column, cells: Cells, numbers: Array, unseen: Unseen) -> tuple[
     blank = column.n_digits - 1
     if cells.indices is None:
         indices = _bins_of(numbers, column).astype(np.int8 if blank < 128 else np.int32, copy=False)
-        for digit, code in enumerate(map(as_number, column.missing), len(column.levels)):
+        for at, code in enumerate(map(as_number, column.missing)):
             if code is not None:
-                indices[cells.numbers == code] = digit
+                indices[cells.numbers == code] = len(column.levels) + at
         return indices, np.append(blank, np.arange(blank))
     # Few distinct values: bin each once.
     answers, digits = matcher(column), np.full(len(cells.labels) + 1, blank)

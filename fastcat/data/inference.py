@@ -10,7 +10,7 @@ from numpy import ndarray as Array
 
 from fastcat.data import bystanders, scales
 from fastcat.data.answers import Answers, is_non_answer
-from fastcat.data.cells import MAX_LEVELS
+from fastcat.data.cells import FEW_NUMBERS, MAX_LEVELS
 from fastcat.data.census import Census
 from fastcat.data.declarations import Declaration
 from fastcat.data.labels import Label, as_number, is_quantity, match_key, simplest, sort_key
@@ -58,7 +58,7 @@ class _Inference:
             return bystanders.TIME_NOTE
         if not (self.counts or values.many_numbers):
             return "no answers"
-        if values.many_numbers and not self._holds_quantities:
+        if self._has_too_many_codes():
             return "codes with too many values"
         if not self.answers.texts or self._holds_quantities:
             is_rating = not values.many_numbers and len(self.counts) <= RATING_SPAN
@@ -198,6 +198,13 @@ class _Inference:
     @cached_property
     def _options(self) -> tuple[str, list[str]] | None:
         return scales.split_options(list(map(str, self.counts)), list(self.counts.values()))
+
+    def _has_too_many_codes(self) -> bool:
+        """Numbers that measure nothing, such as postcodes, and are too many to be categories."""
+        if self.values.many_numbers:
+            return not self._holds_quantities
+        is_long = self.values.many_texts or len(self.counts) > FEW_NUMBERS
+        return is_long and not self.answers.texts and not all(map(is_quantity, self.counts))
 
     def _scale(self) -> Sequence[Label] | None:
         """The answers from low to high, if their words or ranges tell."""

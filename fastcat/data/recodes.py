@@ -53,10 +53,13 @@ def find_recodes(
 
 def _follow(source: Array, targets: Array, most_bands: Array | None) -> Array:
     """Whether each target is a function of the source; of a number, in so many bands at most."""
-    order = np.argsort(source)
-    changes = np.diff(targets[..., order]) != 0
-    follow = ~(changes & (np.diff(source[order]) == 0)).any(axis=-1)
-    return follow if most_bands is None else follow & (changes.sum(axis=-1) <= most_bands)
+    if most_bands is not None:
+        changes = np.diff(targets.take(np.argsort(source), axis=-1)) != 0
+        return (changes.sum(axis=-1) <= most_bands) & _follow(source, targets, None)
+    values = source - source.min()
+    example = np.empty(values.max() + 1, np.intp)  # For each value of the source, a row with it.
+    example[values] = np.arange(len(values))
+    return (targets == targets.take(example.take(values), axis=-1)).all(axis=-1)
 
 
 def _evidence(source: Array, target: Array, by_bands: bool) -> float:

@@ -148,6 +148,12 @@ def test_columns_without_answers():
     assert {column.note for column in schema_of(X).values()} == {"no answers"}
 
 
+def test_dates_of_any_type_are_left_out():
+    days = pd.date_range("2024", periods=3, tz="UTC")
+    X = pd.DataFrame({"a": days, "b": days.date, "c": pd.period_range("2024", periods=3)})
+    assert {column.note for column in schema_of(X).values()} == {"a date or time"}
+
+
 def test_the_input_is_left_as_it_was():
     X = pd.DataFrame(COLUMNS)
     labels_of(X)

@@ -7,6 +7,7 @@ import pytest
 
 import fastcat
 from fastcat.data.bystanders import WEIGHT_NOTE
+from fastcat.data.declarations import to_toml
 from tests.data.reading import schema_of
 
 # Each column in turn, with repeats counted: Nominal, Ordinal, Quantity, Tick box, Repeat of
@@ -40,6 +41,21 @@ def test_raw_exports(shared, name):
     letters = map(letter, read_schema(shared / "raw" / name).values())
     runs = [(kind, len(list(run))) for kind, run in groupby(letters)]
     assert " ".join(kind + (str(n) if n > 1 else "") for kind, n in runs) == KINDS[name]
+
+
+@pytest.mark.filterwarnings("error::fastcat.errors.UnseenAnswerWarning")
+@pytest.mark.parametrize("method", [fastcat.LatentClass, fastcat.KModes, fastcat.KPrototypes])
+@pytest.mark.parametrize("name", [name for name in KINDS if "minimal" not in name])
+def test_a_raw_export_fits_alike_from_its_toml_and_scores_as_it_was_fitted(
+    shared, name, method, tmp_path
+):
+    X = fastcat.read(shared / "raw" / name)
+    model = method(3, n_init=1, random_state=0).fit(X)
+    (tmp_path / "schema.toml").write_text(to_toml(model.schema_), "utf-8")
+    model.save(tmp_path / "model.json")
+    labels = model.labels_.tolist()
+    assert fastcat.load(tmp_path / "model.json").predict(X).tolist() == labels
+    assert model.set_params(schema=tmp_path / "schema.toml").fit(X).labels_.tolist() == labels
 
 
 def test_a_misspelt_labelled_scale_keeps_its_code_order(shared):
