@@ -101,7 +101,7 @@ class _Judge:
         weights = np.concatenate(self.survey.tables.gather(_weights))
         self.weights = weights if len(weights) else None
         scorable = Agreement(self.classes, self.classes, self.weights).classes
-        self.n_scorable, self.n_classes = len(scorable), np.count_nonzero(np.bincount(scorable))
+        self.n_scorable, self.n_classes = len(scorable), len(np.bincount(scorable).nonzero()[0])
         if self.n_classes < 2:
             raise InputError("y holds only one class, so it cannot tell methods apart.")
 
@@ -190,7 +190,7 @@ def _sized(estimator: Any, n_clusters: int | None, n_classes: int) -> Any:
 def _seeds(seeds: Any) -> list[int]:
     listed = range(seeds) if isinstance(seeds, numbers.Integral) else seeds
     listed = list(listed) if np.iterable(listed) else []
-    if not listed or not all(isinstance(seed, numbers.Integral) and seed >= 0 for seed in listed):
+    if not listed or not all(isinstance(seed, int | np.integer) and seed >= 0 for seed in listed):
         raise InputError(f"seeds must be a count of at least 1, or whole numbers; not {seeds!r}.")
     return list(map(int, listed))
 
@@ -200,7 +200,7 @@ def _summary(name: str, runs: list[Scores], error: str | None = None) -> Scores:
         return float(statistic([run[key] for run in runs])) if runs else None
 
     def deviation(values: list[float]) -> float:
-        return np.std(values, ddof=1) if len(values) > 1 else 0.0
+        return float(np.std(values, ddof=1)) if len(values) > 1 else 0.0
 
     row: Scores = {"method": name, "k": over_seeds(np.mean, "k")}
     for index in INDICES:

@@ -20,7 +20,7 @@ from fastcat.tabular import Tabular, aligned
 from fastcat_kernels import threads
 
 MAX_KS = 200
-_COMPARED_ROWS = 40_000  # With over twice as many, the numbers are compared on a sample.
+_COMPARED_ROWS = 30_000  # With over twice as many, the numbers are compared on a sample.
 _ROWS_PER_CLUSTER = 200
 _SHOWN = {  # Each column's heading and format, after k and the objective.
     "explained": ("explained", ".3f"),
@@ -86,7 +86,7 @@ def choose_k(
 
 def _checked(ks: Any) -> list[int]:
     listed = list(islice(ks, MAX_KS + 1)) if np.iterable(ks) else []
-    if not listed or not all(isinstance(k, numbers.Integral) and k >= 1 for k in listed):
+    if not listed or not all(isinstance(k, int | np.integer) and k >= 1 for k in listed):
         raise InputError(f"ks must be whole numbers from 1 up, such as range(2, 9); not {ks!r}.")
     if len(listed) > MAX_KS:
         raise InputError(f"At most {MAX_KS} numbers of segments can be compared at once.")
@@ -113,7 +113,7 @@ def _gather(template: Any, trial: Trial, ks: list[int]) -> tuple[list[Evidence],
             threads.limit(n_jobs),
             warnings.catch_warnings(action="ignore", category=FastcatWarning),
         ):
-            return trial.weigh(replace(template, n_clusters=k, verbose=False).fit(trial.survey))
+            return trial.weigh(template, k)
 
     for done, k in enumerate(ks):
         progress.report(f"Trying {k} segments", 0.1 + 0.8 * done / len(ks))

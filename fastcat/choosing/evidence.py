@@ -16,8 +16,9 @@ from fastcat.metrics.agreement import Agreement
 from fastcat.metrics.separation import Partition, by_levels
 
 _RESAMPLES = 4
-_RESAMPLE_ROWS = 5000
-_RESAMPLE_STARTS, _RESAMPLE_TOL = 4, 2e-5  # Labels settle long before the objective does.
+_RESAMPLE_ROWS = 4000
+_RESAMPLE_STARTS = 4
+_SAMPLE_TOL = 2e-5  # A sample's own noise is far above this.
 _NATS_PER_PARAMETER = 1.5  # The criterion AIC3, which unlike BIC still finds classes in few rows.
 
 
@@ -37,10 +38,12 @@ class Trial:
     def __init__(self, survey: Survey, random: np.random.Generator) -> None:
         self.survey, self.levels = survey, by_levels(survey)
         self.seeds = random.integers(2**63, size=_RESAMPLES).tolist()
-        self.n_effective = survey.n_weighted**2 / survey.blocks.total(_squared_weights)
+        self.is_sample = survey.whole is not survey
+        self.n_effective = 1 / (_noise(survey) + (_noise(survey.whole) if self.is_sample else 0))
 
-    def weigh(self, model: Any) -> Evidence:
-        k = int(model.n_clusters)
+    def weigh(self, template: Any, k: int) -> Evidence:
+        model = replace(template, n_clusters=k, verbose=False)
+        model = (_loosened(model) if self.is_sample else model).fit(self.survey)
         labels = model.label(self.survey) if hasattr(model, "label") else Parts([model.labels_])
         partition = Partition(self.survey, labels, k)
         of_levels = partition if self.levels is self.survey else Partition(self.levels, labels, k)
@@ -70,12 +73,9 @@ class Trial:
         if size < 2 * model.n_clusters:
             return 0.0
         resample, before = self._resample(model, size, seed)
-        again = replace(model, random_state=seed)
-        if hasattr(again, "tol"):
-            again.tol, again.n_init = (
-                max(model.tol, _RESAMPLE_TOL),
-                min(model.n_init, _RESAMPLE_STARTS),
-            )
+        again = replace(_loosened(model), random_state=seed)
+        if hasattr(again, "n_init"):
+            again.n_init = min(again.n_init, _RESAMPLE_STARTS)
         try:
             after = again.fit(resample).labels_
         except InputError:  # The resample lacks the rare rows that these segments rest on.
@@ -109,6 +109,15 @@ class Trial:
         n_parameters = (costs.table.shape[1] - 1) * (1 + (features.sizes - 1).sum())
         by_chance = _NATS_PER_PARAMETER * n_parameters / self.n_effective
         return float(gain / self.survey.n_weighted - by_chance)
+
+
+def _loosened(model: Any) -> Any:
+    return replace(model, tol=max(model.tol, _SAMPLE_TOL)) if hasattr(model, "tol") else model
+
+
+def _noise(survey: Survey) -> float:
+    """One over Kish's effective number of rows."""
+    return survey.blocks.total(_squared_weights) / survey.n_weighted**2
 
 
 def _squared_weights(block: Block) -> float:

@@ -3,6 +3,7 @@
 Labels may be of any type. Rows with a blank on either side, or in cluster -1, are left out.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +16,7 @@ from fastcat.metrics.labels import class_codes, cluster_codes
 
 MAX_CELLS = 50_000_000  # Classes times clusters.
 
-_MEANS = {
+_MEANS: dict[str, Callable[[Array], Any]] = {
     "arithmetic": np.mean,
     "geometric": lambda pair: np.sqrt(np.prod(pair)),
     "min": np.min,
