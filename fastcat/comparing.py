@@ -17,7 +17,7 @@ from fastcat.data.survey import Reading, Survey, as_source
 from fastcat.data.table import CodedTable
 from fastcat.errors import InputError
 from fastcat.methods import METHODS, method_class
-from fastcat.methods.base import Learner
+from fastcat.methods.learner import Learner
 from fastcat.metrics.agreement import Agreement
 from fastcat.metrics.labels import class_codes
 from fastcat.metrics.separation import Partition

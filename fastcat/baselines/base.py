@@ -8,8 +8,9 @@ from numpy import ndarray as Array
 
 from fastcat import progress
 from fastcat.data.survey import Survey
-from fastcat.methods.base import Clusterer, Learner
+from fastcat.methods.base import Clusterer
 from fastcat.methods.estimator import parameters
+from fastcat.methods.learner import Learner
 
 
 @parameters

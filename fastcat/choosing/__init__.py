@@ -15,7 +15,8 @@ from fastcat.choosing.advice import advise
 from fastcat.choosing.evidence import Evidence, Trial
 from fastcat.data.survey import Survey
 from fastcat.errors import FastcatWarning, InputError
-from fastcat.methods.base import Clusterer, Learner
+from fastcat.methods.base import Clusterer
+from fastcat.methods.learner import Learner
 from fastcat.tabular import Tabular, aligned
 from fastcat_kernels import threads
 
