@@ -38,10 +38,10 @@ class Cells:
     def present(self) -> list[tuple[int, Label, int]]:
         """Index, label and count of each answer that occurs."""
         assert self.indices is not None
-        parts = np.zeros((4, len(self.labels) + 1), np.int64)
-        coding.histogram(read_only(self.indices), parts)
-        counts = parts.sum(axis=0)[1:].tolist()
-        found = ((at, as_label(self.labels[at]), n) for at, n in enumerate(counts) if n)
+        counts = np.zeros(len(self.labels) + 1, np.int64)
+        coding.histogram(read_only(self.indices), counts)
+        places = counts[1:].nonzero()[0].tolist()
+        found = ((at, as_label(self.labels[at]), counts.item(at + 1)) for at in places)
         return [(at, label, n) for at, label, n in found if label is not None]
 
     @property

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -24,7 +25,7 @@ def as_label(value: Any) -> Label | None:
     if isinstance(value, bool | np.bool_):
         return bool(value)
     if isinstance(value, int | np.integer):
-        return int(value)
+        return int(value) if abs(int(value)) < 10**99 else str(value)
     if isinstance(value, Real | Decimal):
         number = float(value)
         return None if math.isnan(number) else simplest(number)
@@ -50,6 +51,7 @@ def is_quantity(label: Label) -> bool:
     return not isinstance(label, bool)
 
 
+@lru_cache(maxsize=4096, typed=True)
 def match_key(label: Label) -> Label:
     """Equal for 1, 1.0 and "1", and for text that differs only in spaces, case or typography."""
     number = as_number(label)

@@ -55,9 +55,9 @@ class Column(msgspec.Struct, frozen=True, omit_defaults=True):
         """The levels as a reader would name them."""
         if self.kind != "numeric":
             return [str(level) for level in self.levels]
+        name = (lambda rank: str(self.ranks[int(rank)])) if self.ranks else _brief
         return [
-            _brief(low) if low == high else f"{_brief(low)} to {_brief(high)}"
-            for low, high in self.bins
+            name(low) if low == high else f"{name(low)} to {name(high)}" for low, high in self.bins
         ]
 
     def items(self) -> list["Column"]:

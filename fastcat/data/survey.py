@@ -60,7 +60,12 @@ class Survey:
         self.tables: Parts[CodedTable] = source.code(coding, census)
         self._weigh()
         self.memo: dict[Any, Any] = {}  # Pair tables, distances and samples already made.
-        self.whole = self  # The survey that this one is a sample of.
+        self._parent: Survey | None = None
+
+    @property
+    def whole(self) -> "Survey":
+        """The survey that this one is a sample of, or itself."""
+        return self._parent or self
 
     @cached_property
     def features(self) -> Features:
@@ -110,6 +115,7 @@ class Survey:
     def _of_table(self, table: CodedTable) -> "Survey":
         part = copy(self)
         part.features, part.tables, part.n_rows = self.features, Parts([table]), table.n_rows
+        part._parent = self.whole
         vars(part).pop("blocks", None)
         part._weigh()
         return part

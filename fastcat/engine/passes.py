@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import ndarray as Array
@@ -21,6 +21,12 @@ Task = tuple[slice, tuple[int, int]]  # Some runs, over some rows.
 
 _TASK_WORK = 400_000  # Vector look-ups that are worth handing to another thread.
 _NO_CERTAINTY = np.empty(0, np.float32)
+
+
+class _LastPass(NamedTuple):
+    prices: Prices
+    labels: Array  # [run, row]
+    counts: dict[tuple[int, int], Array]  # Of each span of rows.
 
 
 @dataclass
@@ -64,6 +70,9 @@ def unshifted(costs: Costs, features: Features) -> Prices:
 
 def label(block: Block, prices: Prices) -> Array:
     """Each row's cheapest cluster in the first run."""
+    last = block.memo.pop("last pass", None)
+    if last and all(map(np.array_equal, last.prices, prices)):
+        return last.labels[0]
     labels = np.empty((1, block.n_rows), np.int32)
 
     def work(task: Task) -> None:
@@ -143,12 +152,12 @@ def _assign(block: Block, prices: Prices, smoother: Smoother | None) -> Tally:
     n_runs, n_clusters, n_levels = prices.table.shape
     tasks, positions = _tasks(block, n_runs, n_clusters), _positions(block, smoother)
     # Any labels with their own counts will do as a base, whichever run left them.
-    known = block.memo.pop("counted", None)
-    if known is None or known[0] != (n_clusters, tasks[-1][1]) or len(known[1]) < n_runs:
-        shape = (n_runs, n_clusters, n_levels + 1)
-        counts = {span: np.zeros(shape, np.int64) for _, span in tasks}
-        known = (n_clusters, tasks[-1][1]), np.full((n_runs, block.n_rows), -1, np.int32), counts
-    _, old, counts = known
+    last = block.memo.pop("last pass", None)
+    if last and last.prices.table.shape[1] == n_clusters and len(last.labels) >= n_runs:
+        _, old, counts = last
+    else:
+        old = np.full((n_runs, block.n_rows), -1, np.int32)
+        counts = {span: np.zeros((n_runs, n_clusters, n_levels + 1), np.int64) for _, span in tasks}
 
     def work(task: Task) -> Tally:
         runs, (start, stop) = task
@@ -161,7 +170,7 @@ def _assign(block: Block, prices: Prices, smoother: Smoother | None) -> Tally:
         return _with_numbers(own, block, start, new, positions, smoother)
 
     tally = _merge(tasks, threads.run(work, tasks), Tally.join)
-    block.memo["counted"] = known
+    block.memo["last pass"] = _LastPass(prices, old, counts)
     return tally
 
 

@@ -20,6 +20,7 @@ MAX_CELLS = 50_000_000  # Clusters times levels: 400 MB a table.
 
 _FINALISTS = 3
 _MOVE_ROUNDS = 4
+_AGREEING = 4  # When this many starts end at the best optimum, no moves are tried.
 _ROUGH = 30  # How much looser the tolerance is while runs are only being compared.
 _WARM_UP_TOL = 3e-4
 _BATCH_CELLS = 2_000_000  # Runs advance together only while their tables stay this small.
@@ -80,8 +81,11 @@ class Search:
         random: Generator,
     ) -> list[Run]:
         """Rank the runs, and try moves around the best for as long as they help."""
+        ends = sorted(run.history[-1] for run in runs)
         runs = _ranked(rule, runs, favourite)
         if self.n_init == 1 or self.n_clusters == 1 or not rule.has_objective:
+            return runs
+        if len(ends) >= _AGREEING and ends[_AGREEING - 1] - ends[0] <= descent.tol * abs(ends[0]):
             return runs
         n_moves, pool = self._batches(rule, self.n_init)[0].stop, descent.pool
         for _ in range(_MOVE_ROUNDS):

@@ -121,8 +121,8 @@ class RoughKModes(WithCentroids):
         fits = given.dtype.kind in "iuf" and given.shape in ((), (is_ordinal.sum(),))
         if not (fits and ((given > 0) & np.isfinite(given)).all()):
             raise InputError(
-                f"gamma must be a number above 0, or one for each of the {is_ordinal.sum()} ordinal "
-                f"columns; not {self.gamma!r}."
+                f"gamma must be a number above 0, or one for each of the {is_ordinal.sum()} "
+                f"ordinal columns; not {self.gamma!r}."
             )
         gamma[is_ordinal] = given
         return YuanRule(survey.features, gamma)

@@ -3,10 +3,12 @@
 import numpy as np
 from numpy import ndarray as Array
 
+from fastcat_kernels import simd
 from fastcat_kernels.jit import bare_kernel
 
 SMALL_NUMBERS = range(-16, 111)  # Ratings with their usual missing codes fit in one int8.
 _LOW, _HIGH = SMALL_NUMBERS[0], SMALL_NUMBERS[-1]
+_SWEEP = (0,) * 64
 _TILE = 512  # Rows that stay in cache while a row-major matrix is turned over.
 
 
@@ -47,13 +49,24 @@ def renumber(indices: Array, validity: Array, offset: int, numbers: Array, out: 
 
 @bare_kernel
 def histogram(indices: Array, counts: Array) -> None:
-    """Add to ``counts[part, index + 1]``. Four parts keep equal neighbours from waiting in turn."""
-    whole = len(indices) // 4
-    for quad in range(whole):
-        for part in range(4):
-            counts[part, np.uintp(indices[np.uintp(4 * quad + part)] + 1)] += 1
-    for row in range(4 * whole, len(indices)):
-        counts[0, indices[row] + 1] += 1
+    """Add to ``counts[index + 1]``."""
+    for first in range(0, len(indices), 4 * _TILE):
+        tile = indices[first : first + 4 * _TILE]
+        low = high = tile[0]
+        for row in range(len(tile)):
+            low, high = (
+                (tile[row] if tile[row] < low else low),
+                (tile[row] if tile[row] > high else high),
+            )
+        if len(tile) < 4 * _TILE or high - low > 32:
+            for row in range(len(tile)):
+                counts[np.uintp(tile[row] + 1)] += 1
+            continue
+        for index in range(low, high + 1):  # With few values, a vector sweep for each is quicker.
+            found = 0
+            for at in range(0, 4 * _TILE, len(_SWEEP)):
+                found += simd.count_bits(simd.integers_equal_to(simd.load(tile, at, _SWEEP), index))
+            counts[index + 1] += found
 
 
 @bare_kernel

@@ -11,8 +11,7 @@ import numpy as np
 
 from fastcat_kernels.disjoint_sets import find, unite
 from fastcat_kernels.jit import bare_kernel, inline
-from fastcat_kernels.simd import first_bit, integers_equal_to, load, zeros
-from fastcat_kernels.simd_bounds import count_bits, differs
+from fastcat_kernels.simd import count_bits, differs, first_bit, integers_equal_to, load, zeros
 from fastcat_kernels.tree import (
     BLANK,
     LANES,

@@ -37,6 +37,7 @@ class Workspace(NamedTuple):
     """One run's prices with clusters last, padded to ``width`` by clusters that never win."""
 
     table: Array  # [code * width + cluster]
+    bases: Array  # [group]: where its codes start in the table
     offsets: Array  # [cluster]
     bowls: Array  # [(2 * column + 0 for the mean, 1 for the precision) * width + cluster]
     costs: Array  # [place * width + cluster], for the rows in hand
@@ -48,7 +49,13 @@ def workspace(layout: Layout, prices: Prices, dtype: Any) -> tuple[Workspace, La
     lanes = (0,) * (8 if n_clusters <= 8 else 16)
     width = padded(n_clusters, lanes)
     table, bowls = aligned(layout.first_code[-1] * width, dtype), np.zeros(2 * n_numbers * width)
-    return Workspace(table, np.empty(width, dtype), bowls, np.empty(ROWS * width, dtype)), lanes
+    return Workspace(
+        table,
+        layout.first_code * width,
+        np.empty(width, dtype),
+        bowls,
+        np.empty(ROWS * width, dtype),
+    ), lanes
 
 
 @inline
@@ -76,18 +83,16 @@ def row_at(first: int, place: int, stop: int) -> Any:
 
 
 @inline
-def sum_costs(
-    rows: Rows, layout: Layout, first: int, stop: int, lanes: Lanes, work: Workspace
-) -> None:
+def sum_costs(rows: Rows, first: int, stop: int, lanes: Lanes, work: Workspace) -> None:
     """Fill ``work.costs`` for the four rows from ``first``."""
-    table, offsets, bowls, costs = work
+    table, bases, offsets, bowls, costs = work
     codes, numbers, width = rows.codes, rows.numbers, width_of(work, lanes)
     h, i = row_at(first, 0, stop), row_at(first, 1, stop)
     j, k = row_at(first, 2, stop), row_at(first, 3, stop)
     for block in range(0, width, len(lanes)):
         a = b = c = d = simd.load(offsets, block, lanes)
         for group in range(len(codes)):
-            base = layout.first_code[group] * width + block
+            base = bases[group] + block
             a += simd.load(table, base + codes[group, h] * width, lanes)
             b += simd.load(table, base + codes[group, i] * width, lanes)
             c += simd.load(table, base + codes[group, j] * width, lanes)
@@ -137,7 +142,7 @@ def _row_costs(
     load_run(layout, prices, 0, work)
     for row in range(len(out)):
         if row % ROWS == 0:
-            sum_costs(rows, layout, start + row, start + len(out), lanes, work)
+            sum_costs(rows, start + row, start + len(out), lanes, work)
         for cluster in range(out.shape[1]):
             out[row, cluster] = work.costs[np.uintp(row % ROWS * len(work.offsets) + cluster)]
 

@@ -49,7 +49,7 @@ def _hard_pass(
         margin = np.float32(1.0 if is_exact else 1 + roundings * 2.0**-23)
         slack = np.float32(0.0 if is_exact else TIE * largest + 1e-37)
         for first in range(start, stop, ROWS):
-            sum_costs(rows, layout, first, stop, lanes, work)
+            sum_costs(rows, first, stop, lanes, work)
             for place in range(ROWS):
                 row, at = first + place, place * width
                 if row < stop:

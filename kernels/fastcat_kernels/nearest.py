@@ -13,7 +13,7 @@ from numpy import ndarray as Array
 from fastcat_kernels import simd
 from fastcat_kernels.jit import bare_kernel, inline
 from fastcat_kernels.packing import aligned, padded
-from fastcat_kernels.simd_bounds import clamp
+from fastcat_kernels.simd import clamp
 
 WIDTH = 32
 LANES = (0,) * WIDTH

@@ -65,12 +65,10 @@ def _soft_pass(
             for entry in range(len(shares)):
                 shares[entry] = 0
             stop = start + _FLUSH if start + _FLUSH < span[1] else span[1]
-            evidence[run] += _count_shares(
-                rows, layout, start, stop, certainty, shares, work, lanes
-            )
+            evidence[run] += _count_shares(rows, start, stop, certainty, shares, work, lanes)
             width = len(work.offsets)
             for group in range(len(rows.codes)):
-                fold(layout, group, shares[layout.first_code[group] * width :], width, counts[run])
+                fold(layout, group, shares[work.bases[group] :], width, counts[run])
             for cluster in range(counts.shape[1]):
                 counts[run, cluster, -1] += shares[cluster]
 
@@ -78,7 +76,6 @@ def _soft_pass(
 @inline
 def _count_shares(
     rows: Rows,
-    layout: Layout,
     start: int,
     stop: int,
     certainty: Array,
@@ -88,7 +85,7 @@ def _count_shares(
 ) -> float:
     width, evidence, product = width_of(work, lanes), 0.0, 1.0
     for first in range(start, stop, ROWS):
-        sum_costs(rows, layout, first, stop, lanes, work)
+        sum_costs(rows, first, stop, lanes, work)
         for place in range(ROWS):
             row = row_at(first, place, stop)
             counted = first + place < stop and not rows.silent[row]
@@ -105,7 +102,7 @@ def _count_shares(
             evidence, product = evidence + math.log(product), 1.0
         for block in range(0, width, len(lanes)):
             for group in range(len(rows.codes)):
-                base = layout.first_code[group] * width + block
+                base = work.bases[group] + block
                 for place in range(ROWS):
                     at = base + rows.codes[group, row_at(first, place, stop)] * width
                     share = simd.load(work.costs, place * width + block, lanes)

@@ -10,8 +10,7 @@ import numpy as np
 
 from fastcat_kernels import threads
 from fastcat_kernels.jit import bare_kernel, inline, kernel
-from fastcat_kernels.simd import floats_at_most, load, zeros
-from fastcat_kernels.simd_bounds import clamp, differs, integers_at_most
+from fastcat_kernels.simd import clamp, differs, floats_at_most, integers_at_most, load, zeros
 
 BLANK = 0
 WIDTH = 32

@@ -33,11 +33,13 @@ def test_renumbering_honours_a_validity_bitmap(n_rows, offset):
 
 
 @LENGTHS
-def test_histogram(n_rows):
-    indices = np.random.default_rng(n_rows).integers(-1, 127, n_rows, np.int8, endpoint=True)
-    counts = np.zeros((4, 129), np.int64)
+@pytest.mark.parametrize(("highest", "copies"), [(127, 1), (5, 9)])
+def test_histogram(n_rows, highest, copies):
+    n_rows *= copies
+    indices = np.random.default_rng(n_rows).integers(-1, highest, n_rows, np.int8, endpoint=True)
+    counts = np.zeros(129, np.int64)
     coding.histogram(indices, counts)
-    assert counts.sum(axis=0).tolist() == [(indices == at).sum() for at in range(-1, 128)]
+    assert counts.tolist() == [(indices == at).sum() for at in range(-1, 128)]
 
 
 @LENGTHS
