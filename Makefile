@@ -46,9 +46,10 @@ asv: $(asv_env)/ready ## Measure the last commit with asv, or run asv ARGS
 	$(asv_env)/bin/asv machine --yes > /dev/null
 	$(asv_env)/bin/asv $(or $(ARGS),run --show-stderr HEAD^!)
 
-asv-quick: $(asv_env)/ready ## Run every asv benchmark once, on small data
+asv-quick: $(asv_env)/ready ## Run every asv job once, on small data
 	$(asv_env)/bin/asv machine --yes > /dev/null
-	FASTCAT_BENCH_ROWS=2000 $(asv_env)/bin/asv run --python=same --quick --show-stderr $(ARGS)
+	FASTCAT_BENCH_ROWS=2000 $(asv_env)/bin/asv run --python=same --quick --show-stderr \
+		$(or $(ARGS),--bench 'time_run|Methods|Startup')
 
 bench: $(bench_env)/ready ## Time fastcat beside its peers
 	$(bench_env)/bin/python -m benchmarks $(ARGS)

@@ -5,7 +5,8 @@ import sys
 import warnings
 from functools import cache
 
-import sklearn.metrics  # noqa: F401 (imported once here, not again in each forked benchmark)
+import sklearn.metrics  # noqa: F401
+from numba.core.registry import cpu_target
 
 from benchmarks import data, jobs, measuring
 from fastcat import errors
@@ -14,6 +15,9 @@ from . import catalogue
 
 _MOST_ROWS = int(os.environ.get("FASTCAT_BENCH_ROWS", sys.maxsize))
 _JOBS: dict[str, jobs.Job] = {}
+
+# asv forks each benchmark from here, so scikit-learn and Numba's compiler are loaded only once.
+cpu_target.target_context.refresh()
 
 # Cut down to a few rows, a job may warn that it finds little.
 warnings.simplefilter("ignore", errors.FastcatWarning)

@@ -79,7 +79,7 @@ def choose_k(sample: Sample) -> Task:
 
 def cluster_command(sample: Sample, form: str = "parquet") -> Task:
     path = forms.FORMS[form](sample.table)
-    arguments = ["cluster", path, "-k", sample.k, "-o", "out"]
+    arguments = ["cluster", path, "-k", sample.k, "-o", "out", "--force"]
 
     def describe(_: str) -> dict[str, Any]:
         labels = fastcat.read(f"out/labels{path.suffix}")["cluster"].cast("int32")
