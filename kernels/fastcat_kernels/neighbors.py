@@ -12,6 +12,7 @@ from numpy import ndarray as Array
 from fastcat_kernels.jit import bare_kernel, kernel
 
 NEVER = 255  # The round of a point that no round reaches.
+_COLUMNS = 16  # So many stay in cache while all the rows of a stretch read them.
 
 
 class Lists(NamedTuple):
@@ -27,11 +28,13 @@ def squared_distances(points: Array, start: int, squared: Array) -> None:
     for row in range(len(squared)):
         for other in range(squared.shape[1]):
             squared[row, other] = 0.0
-        for column in range(len(points)):
-            own = points[column, start + row]
-            for other in range(squared.shape[1]):
-                step = points[column, other] - own
-                squared[row, other] += step * step
+    for first in range(0, len(points), _COLUMNS):
+        for row in range(len(squared)):
+            for column in range(first, min(first + _COLUMNS, len(points))):
+                own = points[column, start + row]
+                for other in range(squared.shape[1]):
+                    step = points[column, other] - own
+                    squared[row, other] += step * step
 
 
 @bare_kernel

@@ -1,17 +1,21 @@
 """Rows as points on the unit sphere of the eigenvectors."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
 from fastcat.data.table import NO_WEIGHTS
+from fastcat.engine.search import Search
+from fastcat.engine.state import Run
 from fastcat.methods.spectral.indicators import Indicators
-from fastcat.methods.spectral.k_means import Points, nearest_centres
+from fastcat.methods.spectral.k_means import Points, k_means, nearest_centres
 from fastcat_kernels import sampling
 
-_ROWS_PER_CENTRE = 4000  # Centres from so many add about 1 in 4,000 to the inertia of all rows.
-_SAMPLE_ROWS = 30_000, 100_000
-_SAMPLE_CELLS = 20_000_000
+_START_ROWS = 6000
+_START_ROWS_PER_CENTRE = 25
+_SAMPLE_ROWS = 100_000
 
 
 def embed(indicators: Indicators, vectors: Array) -> Array:
@@ -31,19 +35,40 @@ def label(indicators: Indicators, vectors: Array, centres: Array) -> Array:
     return labels
 
 
-def k_means_points(indicators: Indicators, vectors: Array, k: int, random: Generator) -> Points:
-    """The rows that have answers and weight, or a sample of them drawn by weight."""
+def find_centres(indicators: Indicators, vectors: Array, search: Search, random: Generator) -> Run:
+    """k-means, with its starts on a small sample and only the best of them on a large one.
+
+    A pass costs clusters times components a row, too much to give to several finalists.
+    """
+    k, rows = search.n_clusters, np.flatnonzero(indicators.block.row_weights())
+    small = max(_START_ROWS, _START_ROWS_PER_CENTRE * k)
+    if len(rows) <= 2 * small:
+        return k_means(_points(indicators, vectors, rows), search, random)
+    best = k_means(_sample(indicators, vectors, rows, small, k, random), search, random)
+    if len(rows) <= _SAMPLE_ROWS:
+        points = _points(indicators, vectors, rows)
+    else:
+        points = _sample(indicators, vectors, rows, _SAMPLE_ROWS, k, random)
+    return k_means(points, replace(search, init=best.tally), random)
+
+
+def _points(indicators: Indicators, vectors: Array, rows: Array) -> Points:
+    chosen = indicators.take(rows)
+    return Points(embed(chosen, vectors), chosen.block.rows.weights)
+
+
+def _sample(
+    indicators: Indicators, vectors: Array, rows: Array, size: int, k: int, random: Generator
+) -> Points:
+    """About ``size`` of the rows, drawn by weight."""
     block = indicators.block
-    size = min(np.clip(_ROWS_PER_CENTRE * k, *_SAMPLE_ROWS), _SAMPLE_CELLS // len(vectors))
-    weights, rows = block.rows.weights, np.flatnonzero(block.row_weights())
-    weights = weights[rows] if len(weights) else NO_WEIGHTS
-    if len(rows) <= size:
-        return Points(embed(indicators.take(rows), vectors), weights)
+    weights = block.rows.weights[rows] if len(block.rows.weights) else NO_WEIGHTS
     rate = size / (weights.sum() if len(weights) else len(rows))
     drawn = rows[sampling.draw(int(random.integers(2**63)), 0, len(rows), weights, rate)[0]]
     coordinates = embed(indicators.take(drawn), vectors)
     if len(np.unique(coordinates.sum(axis=0).round(9))) < 2 * k:
         # Nearly all rows are alike, and the few others may have been missed.
-        rare = rows[np.unique(block.patterns()[rows], return_index=True)[1][: 2 * k]]
+        kinds = block.patterns()[rows]
+        rare = rows[np.unique(kinds, return_index=True)[1][: 2 * k]]
         coordinates = np.hstack([coordinates, embed(indicators.take(rare), vectors)])
     return Points(coordinates)

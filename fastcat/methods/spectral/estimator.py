@@ -20,9 +20,8 @@ from fastcat.methods.estimator import parameters
 from fastcat.methods.model_file import expect_shape
 from fastcat.methods.spectral.anchors import Anchors
 from fastcat.methods.spectral.blas import serial_blas
-from fastcat.methods.spectral.embedding import embed, k_means_points, label
+from fastcat.methods.spectral.embedding import embed, find_centres, label
 from fastcat.methods.spectral.indicators import Indicators
-from fastcat.methods.spectral.k_means import k_means
 from fastcat.methods.spectral.lanczos import block_size
 from fastcat.methods.spectral.neighborhoods import find_neighborhoods
 from fastcat.methods.spectral.numbers import Scaling, summarise_numbers
@@ -30,7 +29,9 @@ from fastcat.methods.spectral.similarity import Similarity
 from fastcat.methods.spectral.spectrum import MOST_BY_EIGENGAP, NEGLIGIBLE, Spectrum, find_spectrum
 
 MAX_ANCHORS = 5000
-MAX_COMPONENTS = 1000
+MAX_CLUSTERS = 1000
+MAX_COMPONENTS = 256
+MAX_CENTRE_CELLS = MAX_COMPONENTS**2  # What each row costs in each pass of k-means.
 MAX_CELLS = 10_000_000  # Eigenvectors times their entries. Lanczos holds about 25 times that.
 
 
@@ -75,11 +76,16 @@ class NaturalSpectral(Clusterer):
         self._require_number("tol", 0)
         self._require_count("n_anchors", 2, MAX_ANCHORS)
         if self.n_clusters is not None:
-            self._require_count("n_clusters", 1, MAX_COMPONENTS)
+            self._require_count("n_clusters", 1, MAX_CLUSTERS)
         if isinstance(self.n_components, str | None):
             self._require_choice("n_components", None, "eigengap")
         else:
             self._require_count("n_components", 2, MAX_COMPONENTS)
+        if (k := self.n_clusters) and k * self._n_eigenpairs() > MAX_CENTRE_CELLS:
+            raise InputError(
+                f"n_clusters={k} is past the limit of {MAX_CENTRE_CELLS:,} clusters x "
+                f"eigenvectors: set n_components to {MAX_CENTRE_CELLS // k} or less."
+            )
 
     def _require_count(self, name: str, least: int, most: int) -> None:
         self._require_number(name, least, whole=True)
@@ -102,8 +108,8 @@ class NaturalSpectral(Clusterer):
             )
             warnings.warn(message, FastcatWarning, stacklevel=3)
 
-        points = k_means_points(indicators, self._vectors, k, random)
-        run = k_means(points, Search(k, "k-means++", self.n_init, self.max_iter, self.tol), random)
+        search = Search(k, "k-means++", self.n_init, self.max_iter, self.tol)
+        run = find_centres(indicators, self._vectors, search, random)
         self._centres, self.n_iter_ = run.costs.means[0], len(run.history)
         self.converged_ = run.converged
         if not self.converged_:
@@ -127,10 +133,11 @@ class NaturalSpectral(Clusterer):
             return indicators, find_spectrum(indicators, similarity, count, random)
 
     def _n_eigenpairs(self) -> int:
-        k, components = self.n_clusters or 2, self.n_components
-        by_gap = self.n_clusters is None or components == "eigengap"
-        given = 0 if isinstance(components, str | None) else components
-        return int(max(given, max(k, MOST_BY_EIGENGAP) + 1 if by_gap else k))
+        """An eigengap needs one eigenvalue more than it can choose."""
+        k, components = self.n_clusters, self.n_components
+        if isinstance(components, str):
+            return max(k or 0, MOST_BY_EIGENGAP) + 1
+        return int((components or k) if k else max(components or 0, MOST_BY_EIGENGAP + 1))
 
     def _check_size(self, survey: Survey) -> None:
         features, count = survey.features, self._n_eigenpairs()

@@ -32,7 +32,7 @@ class Points(Survey):
         self.features = Features((), np.empty(0), np.empty(0), _axes(n_axes), self.n_weighted)
         codes, names = np.empty((0, n_points), np.uint8), tuple(self.features.names)
         table = CodedTable((), Packing((), n_points), codes, names, coordinates, weights)
-        self.tables, self.memo, self.whole = Parts([table]), {}, self
+        self.tables, self.memo, self._parent = Parts([table]), {}, None
 
 
 def k_means(points: Points, search: Search, random: Generator) -> Run:

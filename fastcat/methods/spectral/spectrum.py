@@ -21,6 +21,7 @@ NEGLIGIBLE = 1e-10  # An eigenvalue this small is 0, and one this close to 1 is 
 MOST_BY_EIGENGAP = 10
 
 _DENSE_SIZE = 400  # Up to this, a whole decomposition is quicker than Lanczos.
+_FACTORED_SIZE = 5000  # A larger factorisation would keep Ctrl-C waiting.
 _TABLE_LEVELS = 600
 _RIDGE = 1e-11
 _SHIFT = 1 + 1e-6
@@ -63,20 +64,25 @@ def spectrum_of_matrix(matrix: Array, weights: Array, count: int, random: Genera
     factors = np.sqrt(weights / (matrix @ weights))
     matrix *= factors
     matrix *= factors[:, None]
-    if len(matrix) <= max(_DENSE_SIZE, 8 * count):
+    if len(matrix) <= max(_DENSE_SIZE, 4 * count):
         values, vectors = lanczos.falling_eigenpairs(matrix)
         return Spectrum(values[:count], vectors[:count])
+    start = random.normal(size=(lanczos.block_size(count), len(matrix)))
+    if len(matrix) > _FACTORED_SIZE:
+        return Spectrum(*lanczos.largest_eigenpairs(lambda x: x @ matrix, start, count)[:2])
+    return _by_inverse(matrix, start, count)
 
+
+def _by_inverse(matrix: Array, start: Array, count: int) -> Spectrum:
+    """Local similarities crowd their eigenvalues just below 1. Inverting there spreads them out."""
     from scipy.linalg import cho_factor, cho_solve
 
-    # Local similarities crowd their eigenvalues just below 1. Inverting there spreads them out.
     np.negative(matrix, out=matrix)
     matrix.flat[:: len(matrix) + 1] += _SHIFT
 
     def inverse(vectors: Array) -> Array:
         return cho_solve(factor, vectors.T, check_finite=False).T
 
-    start = random.normal(size=(lanczos.block_size(count), len(matrix)))
     with serial_blas():  # Again, now that SciPy is there.
         factor = cho_factor(matrix.T, lower=True, overwrite_a=True, check_finite=False)
         values, _, images = lanczos.largest_eigenpairs(inverse, start, count)

@@ -72,6 +72,13 @@ def test_equals_the_dense_definition(route, shape, seed):
     assert_matches(model, frame, naive.similarity(numbers, codes))
 
 
+def test_a_matrix_too_large_to_factor(monkeypatch):
+    monkeypatch.setattr(spectrum, "_FACTORED_SIZE", 0)
+    frame, schema, numbers, codes = naive.mixed(0, 450, 4, 0)
+    model = NaturalSpectral(3, schema=schema, random_state=0).fit(frame)
+    assert_matches(model, frame, naive.similarity(numbers, codes))
+
+
 def test_weights_are_copies_of_rows(route):
     frame, schema, numbers, codes = naive.mixed(0, 150, 2, 4, blanks=0.1)
     copies = np.random.default_rng(0).integers(4, size=150)
@@ -88,7 +95,7 @@ def test_column_weights_are_copies_of_columns():
     assert_matches(model.fit(frame), frame, matrix)
 
 
-@pytest.mark.parametrize("shape", [(2, 1), (3, 2), (40, 1), (300, 2), (500, 6)])
+@pytest.mark.parametrize("shape", [(2, 1), (3, 2), (40, 1), (300, 2), (500, 6), (90, 40)])
 @pytest.mark.parametrize("steps", [12, 10**6], ids=["tied", "untied"])
 def test_neighborhoods(shape, steps):
     points = np.unique(np.random.default_rng(1).integers(steps, size=shape) / steps, axis=0)

@@ -109,6 +109,7 @@ def test_reports_progress_and_leaves_blas_as_it_was(monkeypatch):
         ({"n_clusters": 9}, "n_samples=8"),
         ({"n_clusters": 8}, "fewer than 8 of the rows apart"),
         ({"n_clusters": 1001}, "limit of 1,000"),
+        ({"n_clusters": 512}, "set n_components to 128 or less"),
         ({"n_anchors": 5001}, "limit of 5,000"),
         ({"n_components": "auto"}, "n_components must be"),
         ({"n_components": 1}, "n_components must be"),
@@ -120,9 +121,9 @@ def test_refusals(options, message):
 
 
 def test_refuses_too_many_eigenvectors_over_too_many_levels():
-    frame = pd.DataFrame({"place": np.arange(40_000) // 2})
+    frame = pd.DataFrame({"place": np.arange(100_000) // 2})
     with pytest.raises(InputError, match="eigenvectors x levels"):
-        NaturalSpectral(900, schema={"place": "nominal"}).fit(frame)
+        NaturalSpectral(250, schema={"place": "nominal"}).fit(frame)
 
 
 def test_statlog_heart(shared):
