@@ -106,7 +106,8 @@ def by_levels(survey: Survey) -> Survey:
     if not survey.features.numbers:
         return survey
     view = copy(survey)
-    view.reading, view.memo, view.whole = replace(survey.reading, keeps_numbers=False), {}, view
+    view.reading, view.memo = replace(survey.reading, keeps_numbers=False), {}
+    view._parent = None  # Its features are its own, so its distances must be too.
     for cached in ("features", "blocks"):
         vars(view).pop(cached, None)
     return view

@@ -138,3 +138,8 @@ def test_partitions_change_nothing(method):
     assert metrics.silhouette(sources[1], labels) == pytest.approx(
         metrics.silhouette(sources[0], labels)
     )
+
+
+def test_a_method_with_numbers_on_a_sample():
+    table = make_survey(70_000, 3, numbers=2).table
+    assert choose_k(fastcat.KPrototypes(random_state=0), table, range(2, 6)).best_k == 3
