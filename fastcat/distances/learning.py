@@ -38,7 +38,7 @@ def pair_tables(survey: Survey) -> PairTables:
     return survey.memo.setdefault("pairs", PairTables(survey.blocks, survey.features, survey.unit))
 
 
-def past_limit(features: Features, metric: Metric) -> str:
+def _past_limit(features: Features, metric: Metric) -> str:
     """Why the metric cannot be learned for these columns, or ""."""
     if metric == "hamming":
         return ""
@@ -54,7 +54,7 @@ def past_limit(features: Features, metric: Metric) -> str:
 
 
 def _learn(pairs: PairTables, metric: Metric) -> LevelTables:
-    if reason := past_limit(pairs.features, metric):
+    if reason := _past_limit(pairs.features, metric):
         raise InputError(
             f"Cannot learn this distance: {reason}. Use metric='hamming', or leave columns out."
         )

@@ -1,6 +1,9 @@
 """The contingency tables of all column pairs, a strip of columns at a time."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 from numpy import ndarray as Array
@@ -12,7 +15,7 @@ from fastcat_kernels import contingency, counting, threads
 from fastcat_kernels.entropy import entropies
 from fastcat_kernels.packing import Layout
 
-_STRIP_CELLS = 1 << 21  # 16 MB. Data this narrow is counted once and kept.
+_STRIP_CELLS = 1 << 22  # 32 MB. Data this narrow is counted once and kept.
 
 
 class PairTables:
@@ -41,20 +44,31 @@ class PairTables:
         return np.where(mutual < 1e-12, 0, mutual), joint
 
     def _by_column(self, convert: Callable[[Array, Array], Array]) -> Iterator[tuple[int, Array]]:
-        features, first = self.features, 0
-        starts, height = features.starts, _STRIP_CELLS // features.n_levels
-        while first < len(features.columns):
-            stop = max(first + 1, int(np.searchsorted(starts, starts[first] + height, "right")) - 1)
-            counts, tops = self._strip(first, stop), starts[first : stop + 1] - starts[first]
-            complete = features.sum(np.add.reduceat(counts, tops[:-1]))
-            usable = np.ones(())
-            if (is_thin := complete < 2 * self._lightest(complete)).any():
-                usable = features.spread(~is_thin).repeat(features.sizes[first:stop], axis=0)
-                counts = counts * usable
-            strip = convert(counts, usable)
-            for at in range(stop - first):
-                yield first + at, strip[tops[at] : tops[at + 1]]
-            first = stop
+        starts, strips, step = self.features.starts, self._strips(), threads.available()
+        for at in range(0, len(strips), step):
+            some = strips[at : at + step]
+            tables = threads.run(lambda columns: convert(*self._usable_counts(columns)), some)
+            for columns, table in zip(some, tables, strict=True):
+                tops = starts[columns.start + 1 : columns.stop] - starts[columns.start]
+                yield from zip(columns, np.split(table, tops), strict=True)
+
+    def _strips(self) -> list[range]:
+        starts, height = self.features.starts, _STRIP_CELLS // self.features.n_levels
+        bounds = [0]
+        while (first := bounds[-1]) < len(self.features.columns):
+            bounds.append(max(first + 1, bisect_right(starts, starts[first] + height) - 1))
+        return [range(*pair) for pair in pairwise(bounds)]
+
+    def _usable_counts(self, columns: range) -> tuple[Array, Array]:
+        """The strip, and which of its cells belong to pairs with enough complete rows."""
+        features, counts = self.features, self._strip(columns.start, columns.stop)
+        tops = features.starts[columns] - features.starts[columns.start]
+        complete = np.add.reduceat(features.sum(counts), tops)
+        is_thin = complete < 2 * self._lightest(complete)
+        if not is_thin.any():
+            return counts, np.ones(())
+        usable = features.spread(~is_thin).repeat(features.sizes[columns], axis=0)
+        return counts * usable, usable
 
     def _lightest(self, complete: Array) -> float:
         """The weight of the lightest row, looked for only where it could matter."""
@@ -81,7 +95,7 @@ def count_strip(block: Block, first: int, stop: int) -> Array:
     def count(span: tuple[int, int]) -> Array:
         return contingency.count_pairs(codes, block.layout, span, levels, features.n_levels)
 
-    return np.sum(threads.run(count, spans), axis=0)
+    return reduce(np.add, threads.run(count, spans))
 
 
 def _count_by_group(block: Block, low: int, high: int) -> Array:

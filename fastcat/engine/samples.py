@@ -8,6 +8,7 @@ from fastcat.data.table import CodedTable, stack
 from fastcat.engine.passes import Rows
 from fastcat.engine.pool import Pool
 
+_POOL = 6000
 _GROWTH = 10
 _SMALL = 20_000  # Data of this many rows is never sampled for a single start.
 
@@ -23,7 +24,9 @@ def ladder(survey: Survey, n_clusters: int, n_starts: int, seed: int) -> tuple[P
 
     Rows are drawn in proportion to their weight, and then weigh 1.
     """
-    size = max(6000, 100 * n_clusters, min(10 * survey.features.n_levels, _SMALL))
+    features = survey.features
+    usual = _POOL if len(features.names) <= 200 else _POOL // 2  # A long row says more.
+    size = max(usual, 100 * n_clusters, min(20 * int(features.sizes.max(initial=0)), _SMALL))
     if survey.n_weighted <= (2 * size if n_starts > 1 else max(_SMALL, 2 * size)):
         table = stack(survey.tables.gather(_weighted_rows))
         return Pool(Block(table, survey.features, survey.unit)), []

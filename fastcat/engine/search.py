@@ -19,7 +19,9 @@ MAX_CLUSTERS = 10_000
 MAX_CELLS = 50_000_000  # Clusters times levels: 400 MB a table.
 
 _FINALISTS = 3
+_TRIAL_ITERATIONS = 3  # Enough for a finalist to shed what it overfitted on the sample.
 _MOVE_ROUNDS = 4
+_MOVE_GAIN = 1e-7  # Per row of the pool, the relative gain that pays for another round.
 _AGREEING = 4  # When this many starts end at the best optimum, no moves are tried.
 _ROUGH = 30  # How much looser the tolerance is while runs are only being compared.
 _WARM_UP_TOL = 3e-4
@@ -39,7 +41,8 @@ class Search:
         n_starts = self.n_init if isinstance(self.init, str) else 1
         pool, rungs = samples.ladder(survey, self.n_clusters, n_starts, int(random.integers(2**63)))
         exact = Descent(pool, self.max_iter, self.tol)
-        rough = replace(exact, tol=self.tol * _ROUGH, stage="Trying starts")
+        looser = _ROUGH * max(1, self.n_clusters / 16)
+        rough = replace(exact, tol=self.tol * looser, stage="Trying starts")
         everything = rungs[-1] if rungs else pool.rows
         progress.report(rough.stage, 0.3)
         if isinstance(self.init, Tally):
@@ -51,11 +54,11 @@ class Search:
             # On a sample, it is the larger rungs that settle what is only chance.
             runs = self._explore(rule, rough, runs, None if rungs else runs[0], random)
             progress.report(exact.stage, 0.6)
-            for rows in rungs[:-1]:
-                runs = self._converge(rule, exact, rows, runs[:_FINALISTS])
-            runs = self._converge(
-                rule, exact, everything, runs[: _FINALISTS if len(rungs) == 1 else 1]
-            )
+            if rungs and len(runs) > 1:
+                trial = replace(rough, max_iter=min(self.max_iter, _TRIAL_ITERATIONS))
+                runs = self._converge(rule, trial, rungs[0], runs[:_FINALISTS])
+            for rows in rungs or [everything]:
+                runs = self._converge(rule, exact, rows, runs[:1])
         best = rule.finish(exact, everything, runs[0])
         if not best.tally.sizes.all():
             raise too_few_rows(self.n_clusters)
@@ -94,7 +97,7 @@ class Search:
             runs = _ranked(
                 rule, runs[:_FINALISTS] + rule.converge(descent, pool.rows, moved), favourite
             )
-            if before - runs[0].history[-1] <= descent.tol * abs(before):
+            if before - runs[0].history[-1] <= _MOVE_GAIN * pool.block.n_rows * abs(before):
                 break
         return runs
 

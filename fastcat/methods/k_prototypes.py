@@ -22,13 +22,15 @@ class KPrototypes(WithCentroids):
     """Squared Euclidean distance plus ``gamma`` times the mismatches, with kmodes' names.
 
     ``scale`` is "standard", "minmax", None for the numbers as they are, or "auto": standard unless
-    ``gamma`` is given. By default gamma is half the mean standard deviation of the scaled numbers.
+    ``gamma`` is given. By default gamma makes a categorical column count as much as a standardised
+    number; on any other scale it is kmodes' default, half the numbers' mean standard deviation.
+    Under the default ``metric``, ordinal answers mismatch by the part of the scale between them.
     """
 
     _: KW_ONLY
     gamma: float | None = None
     scale: str | None = "auto"
-    metric: Metric = "hamming"
+    metric: Metric = "rank"
     init: Any = "Cao"
     max_iter: int = 100
 
@@ -64,15 +66,24 @@ class KPrototypes(WithCentroids):
             self._require_number("gamma", 0)
 
     def _rule(self, survey: Survey) -> Rule:
+        features, tables = survey.features, learn(survey, self.metric).raised()
         deviations = ranges.deviations(survey)
         units = np.ones_like(deviations)
-        if self.scale == "minmax":
-            units = ranges.widths(survey)
-        elif self.scale == "standard" or (self.scale == "auto" and self.gamma is None):
+        is_standard = self.scale == "standard" or (self.scale == "auto" and self.gamma is None)
+        if is_standard:
             units = np.where(deviations > 0, deviations, 1)
-        usual = float((deviations / units).mean() / 2) if len(units) else 1.0
-        self.gamma_ = usual if self.gamma is None else self.gamma
-        return ModeRule(learn(survey, self.metric).raised().times(self.gamma_), units)
+        elif self.scale == "minmax":
+            units = ranges.widths(survey)
+        if self.gamma is not None:
+            self.gamma_ = self.gamma
+        elif not (features.numbers and features.columns):
+            self.gamma_ = 1.0
+        elif is_standard:  # About its centre, the average column then varies by 1, as numbers do.
+            spreads = np.minimum.reduceat(tables.expected(features.overall), features.starts[:-1])
+            self.gamma_ = float(1 / spreads.mean())
+        else:
+            self.gamma_ = float((deviations / units).mean() / 2)
+        return ModeRule(tables.times(self.gamma_), units)
 
     def _state(self) -> dict[str, Any]:
         return super()._state() | {"gamma": float(self.gamma_)}

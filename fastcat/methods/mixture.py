@@ -9,7 +9,6 @@ from fastcat.data.block import Block
 from fastcat.data.features import Features
 from fastcat.data.parts import Parts
 from fastcat.distances import formulas
-from fastcat.distances.learning import past_limit
 from fastcat.distances.pairs import PairTables
 from fastcat.distances.tables import LevelTables
 from fastcat.engine import passes
@@ -22,6 +21,7 @@ from fastcat.methods.k_profiles import ProfileRule
 _SOFTENING = 0.1  # The part of each row that a start spreads over all classes.
 _TINY = 1e-30  # Stands for probability 0, whose cost would be infinite.
 _LONGEST_LEAP = 20
+_MOST_LEVELS_FOR_NEWDM = 2000  # Past this, learning it takes longer than the rest of the fit.
 
 
 class MixtureRule(Rule):
@@ -61,7 +61,7 @@ class MixtureRule(Rule):
 
     def warm_ups(self, sample: Block) -> Sequence[Rule]:
         """Each of the two geometries finds the better optimum on some data."""
-        if past_limit(self.features, "newdm"):
+        if self.features.n_levels > _MOST_LEVELS_FOR_NEWDM:
             return [ProfileRule(self.tables)]
         newdm = formulas.newdm(PairTables(Parts([sample]), self.features, sample.unit))
         return [ProfileRule(newdm if newdm.largest else self.tables), ProfileRule(self.tables)]
