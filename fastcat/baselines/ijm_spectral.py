@@ -15,7 +15,7 @@ from fastcat.methods.spectral.spectrum import spectrum_of_matrix
 
 class Similarity:
     def __init__(self, pairs: Pairs, sigma: float) -> None:
-        self.pairs, self.rate = pairs, 1 / (2 * sigma**2)
+        self.pairs, self.rate = pairs, 0.5 / sigma / sigma
         self.whitened = _whitened(pairs) if pairs.features.numbers else pairs.numbers
 
     def __call__(self, rows: slice) -> Array:
