@@ -38,7 +38,7 @@ _SMALL = {
     *("surveys/anes_2000_election", "surveys/bfi", "surveys/young_people"),
 }
 # Elsewhere StepMix takes minutes, and the latent classes meet the much quicker KMeans.
-_WITHIN_STEPMIX = {*_SMALL, "rows/20000", "columns/3", "k/2", "k/5", "k/9", "blanks", "weights"}
+_WITHIN_STEPMIX = {*_SMALL, "rows/20000", "columns/3", "k/2", "k/5", "k/9", "weights"}
 
 _THREADS = ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 _MACHINES = {"one-thread": dict.fromkeys(_THREADS, "1")}
@@ -77,9 +77,11 @@ def _pairings(shape: str, data: Data, names: Collection[str] = _PAIRINGS) -> Ite
         if tool is peers.stepmix and shape not in _WITHIN_STEPMIX:
             tool = peers.kmeans
         fit = job(ours.fit, data, method=method, **settings)
-        yield Case(f"{shape}/{name}", fit, peer(tool, data), TARGET, quality)
+        # kluster-fudge compiles again for wider codes, which a few rows may not bring.
+        warmed = job if tool is peers.kluster_fudge else peer
+        yield Case(f"{shape}/{name}", fit, warmed(tool, data), TARGET, quality)
         if shape in _SMALL and not settings:
-            ten_starts = peer(tool, data, starts=10)
+            ten_starts = warmed(tool, data, starts=10)
             yield Case(f"{shape}/{name}/ten-starts", fit, ten_starts, TARGET, quality)
 
 
