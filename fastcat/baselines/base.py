@@ -1,6 +1,5 @@
 """What the comparison methods share."""
 
-from dataclasses import KW_ONLY
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,7 +7,6 @@ from numpy import ndarray as Array
 
 from fastcat import progress
 from fastcat.data.survey import Survey
-from fastcat.methods.base import Clusterer
 from fastcat.methods.estimator import parameters
 from fastcat.methods.learner import Learner
 
@@ -18,8 +16,6 @@ class Baseline(Learner):
     """A subclass gives ``_fit``. Clusters are numbered by falling weighted size."""
 
     n_clusters: int = 8
-    _: KW_ONLY
-    random_state: Any = None
 
     needs_all_rows: ClassVar[bool] = True
 
@@ -41,9 +37,6 @@ class Baseline(Learner):
     def _fit(self, survey: Survey) -> Array:
         """The cluster of each row of ``survey.blocks.only()``, or -1."""
         raise NotImplementedError
-
-    def _random(self) -> np.random.Generator:
-        return Clusterer._random(self)  # type: ignore[arg-type]
 
 
 def _number_by_size(labels: Array, weights: Array) -> Array:

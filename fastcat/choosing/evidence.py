@@ -13,7 +13,7 @@ from fastcat.engine.samples import all_rows
 from fastcat.errors import InputError
 from fastcat.methods.mixture import MixtureRule
 from fastcat.metrics.agreement import Agreement
-from fastcat.metrics.separation import Partition, by_levels
+from fastcat.metrics.separation import Partition
 
 _RESAMPLES = 4
 _RESAMPLE_ROWS = 4000
@@ -36,7 +36,7 @@ class Trial:
     """Puts every fit to the same tests, on the same rows and the same resamples of them."""
 
     def __init__(self, survey: Survey, random: np.random.Generator) -> None:
-        self.survey, self.levels = survey, by_levels(survey)
+        self.survey, self.levels = survey, survey.by_levels()
         self.seeds = random.integers(2**63, size=_RESAMPLES).tolist()
         self.is_sample = survey.whole is not survey
         self.n_effective = 1 / (_noise(survey) + (_noise(survey.whole) if self.is_sample else 0))

@@ -76,9 +76,13 @@ class Source(ABC):
             raise InputError("The input changed while it was being read.")
         return Parts([table])
 
+    def each_batch(self, function: Callable[[Batch], Any], names: Sequence[str]) -> list[Any]:
+        """A small result per batch."""
+        return [function(batch) for batch in self.batches(names)]
+
     def map_rows(self, function: Callable[[Batch], Array], names: Sequence[str]) -> Any:
         """A result per row, such as its label, in the form that suits this source."""
-        results = [function(batch) for batch in self.batches(names)]
+        results = self.each_batch(function, names)
         return results[0] if len(results) == 1 else np.concatenate(results)
 
     def collect(self, results: Parts[Array]) -> Any:

@@ -1,5 +1,6 @@
 """From a source to a coded survey: census, schema, coding, features."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
@@ -20,7 +21,7 @@ from fastcat.data.parts import Parts
 from fastcat.data.recodes import find_recodes
 from fastcat.data.schema import Column, Schema
 from fastcat.data.source import Coding, FrameSource, Source
-from fastcat.data.table import CodedTable, stack
+from fastcat.data.table import CodedTable, stack, weight_scale
 from fastcat.errors import InputError
 from fastcat_kernels import sampling
 
@@ -54,8 +55,7 @@ class Survey:
         self.schema, census = infer_schema(source, schema, reading, column_weights)
         self.columns, self.n_rows = self.schema.coded, census.n_rows
         numeric = (c.name for c in self.columns if c.kind == "numeric" and c.role == "cluster")
-        # The sum of all the weights must fit in 63 bits.
-        scale = 2.0 ** (62 - census.n_rows.bit_length()) / (census.heaviest or 1)
+        scale = weight_scale(census.n_rows, census.heaviest)
         coding = Coding(self.columns, tuple(numeric) if reading.keeps_numbers else (), scale)
         self.tables: Parts[CodedTable] = source.code(coding, census)
         self._weigh()
@@ -107,6 +107,17 @@ class Survey:
     def subset(self, rows: Array) -> "Survey":
         """The same for the given rows, with their weights."""
         return self._of_table(self.tables.only().take(rows))
+
+    def by_levels(self) -> "Survey":
+        """The same coded rows, with any numbers read by their quantile levels."""
+        if not self.features.numbers:
+            return self
+        view = copy(self)
+        view.reading = dataclasses.replace(self.reading, keeps_numbers=False)
+        view.memo, view._parent = {}, None  # Its features are its own, so its distances are too.
+        del view.features
+        vars(view).pop("blocks", None)
+        return view
 
     def collect(self, results: Parts[Array]) -> Any:
         """A result per row, in the form that suits the source."""

@@ -75,6 +75,11 @@ class CodedTable:
         return np.sum(threads.run(count_span, threads.spans(self.n_rows, 50_000, most)), axis=0)
 
 
+def weight_scale(n_rows: int, heaviest: float | None) -> float:
+    """From a user's weights to fixed point, such that their sum fits in 63 bits."""
+    return 2.0 ** (62 - n_rows.bit_length()) / (heaviest or 1)
+
+
 def stack(tables: list[CodedTable]) -> CodedTable:
     """The rows of tables that share a packing."""
     return replace(

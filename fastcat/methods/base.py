@@ -1,7 +1,7 @@
 """What every clustering method shares: numbering, labels, profiles and the model file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -40,9 +40,6 @@ class Clusterer(Learner):
     These work with clusters in the order in which they were fitted, which decides ties. Users see
     them by falling weighted size: cluster ``i`` is the one fitted as ``_order[i]``.
     """
-
-    _: KW_ONLY
-    random_state: Any = None
 
     confidence_name: ClassVar[str] = ""  # Of what ``_confidence`` gives, if the method has it.
 
@@ -179,15 +176,6 @@ class Clusterer(Learner):
 
     def _restore(self, state: dict[str, Array]) -> None:
         raise NotImplementedError
-
-    def _random(self) -> np.random.Generator:
-        seed = self.random_state
-        if isinstance(seed, np.random.RandomState):
-            seed = seed.randint(2**31)
-        try:
-            return np.random.default_rng(seed)
-        except (TypeError, ValueError) as error:
-            raise InputError(f"random_state={seed!r} is not a seed: {error}") from None
 
     def _numbered_labels(self, block: Block) -> Array:
         return _renumber(self._label(block), self._order)

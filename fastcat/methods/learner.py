@@ -29,6 +29,7 @@ class Learner(Estimator):
     _: KW_ONLY
     schema: SchemaLike = None
     column_weights: Any = None
+    random_state: Any = None
     n_jobs: int | None = None
     verbose: int | bool = False
 
@@ -63,6 +64,15 @@ class Learner(Estimator):
             raise InputError(f"n_jobs must be None or a whole number but 0, not {self.n_jobs!r}.")
         with threads.limit(self.n_jobs):
             yield
+
+    def _random(self) -> np.random.Generator:
+        seed = self.random_state
+        if isinstance(seed, np.random.RandomState):
+            seed = seed.randint(2**31)
+        try:
+            return np.random.default_rng(seed)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"random_state={seed!r} is not a seed: {error}") from None
 
     def _adopt(self, schema: Schema, features: Features, has_names: bool) -> None:
         self.schema_, self._features, self.n_features_in_ = schema, features, len(schema)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -10,6 +11,7 @@ from fastcat.data.encoding import Unseen
 from fastcat.data.features import Features
 from fastcat.data.frames import Batch
 from fastcat.data.source import Coding
+from fastcat.data.table import weight_scale
 from fastcat.errors import InputError, UnseenAnswerWarning
 
 
@@ -25,9 +27,10 @@ class Scorer:
             raise InputError(f"The data lacks {len(absent)} of the model's columns: {listed}.")
 
     def __call__(self, batch: Batch) -> Any:
-        table, unseen = self.coding.code(batch)
+        heaviest = None if batch.weights is None else batch.weights.max(initial=0)
+        unit = 1.0 if heaviest is None else weight_scale(batch.n_rows, heaviest)
+        table, unseen = replace(self.coding, weight_scale=unit).code(batch)
         self.unseen += unseen
-        unit = 1.0 if batch.weights is None else self.coding.weight_scale
         return self.function(Block(table, self.features, unit))
 
     def warn(self) -> None:

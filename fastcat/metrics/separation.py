@@ -1,7 +1,5 @@
 """How well clusters stand apart, judged by the data alone."""
 
-from copy import copy
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -35,7 +33,7 @@ def silhouette(
     Under a metric that takes a square root, such as NewDM, it is that of the squared distance.
     Numeric columns enter as quantile levels. Rows labelled -1 are left out.
     """
-    survey = by_levels(_coded(X, sample_weight, schema, Reading(), column_weights))
+    survey = _coded(X, sample_weight, schema, Reading(), column_weights).by_levels()
     return Partition.of(survey, labels).silhouette(metric)
 
 
@@ -99,18 +97,6 @@ class Partition:
         elif len(units) and scale == "zscore":
             units = ranges.deviations(survey) / np.sqrt(1 - 1 / survey.n_weighted)
         return float(utility.category_utility(self.tally, survey.features, units)[0])
-
-
-def by_levels(survey: Survey) -> Survey:
-    """The same coded rows, with any numbers read by their quantile levels."""
-    if not survey.features.numbers:
-        return survey
-    view = copy(survey)
-    view.reading, view.memo = replace(survey.reading, keeps_numbers=False), {}
-    view._parent = None  # Its features are its own, so its distances must be too.
-    for cached in ("features", "blocks"):
-        vars(view).pop(cached, None)
-    return view
 
 
 def _coded(
