@@ -1,0 +1,78 @@
+"""The kernels behind the distances, against their definitions."""
+
+from itertools import combinations
+
+import numpy as np
+from numpy.testing import assert_allclose
+from scipy.special import entr
+from scipy.stats import wasserstein_distance
+
+from fastcat_kernels import association, costs, entropy, transport
+from tests import naive
+
+STARTS = np.array([0, 4, 6, 13])
+COUNTS = np.random.default_rng(0).poisson(1.5, (5, 13)) + np.isin(np.arange(13), STARTS) * 1.0
+TABLES = np.split(COUNTS, STARTS[1:-1], axis=1)
+SHARES = [table / table.sum(axis=1, keepdims=True) for table in TABLES]
+PAIRS = list(combinations(range(5), 2))
+
+
+def upper(function):
+    out = np.zeros((5, 5))
+    for a, b in PAIRS:
+        out[a, b] = function(a, b)
+    return out
+
+
+def test_transport_distances():
+    def moved(a, b):
+        scales = [(np.linspace(0, 1, x.shape[1]), x) for x in (SHARES[0], SHARES[2])]
+        ordinal = sum(wasserstein_distance(at, at, x[a], x[b]) for at, x in scales)
+        return ordinal + 1 - np.minimum(SHARES[1][a], SHARES[1][b]).sum()
+
+    found = transport.transport_distances(np.hstack(SHARES), STARTS, np.array([1, 0, 1], bool), 5)
+    assert_allclose(found, upper(moved))
+
+
+def test_expected_distances():
+    table, out = np.arange(16.0).reshape(4, 4), np.empty((5, 13))
+    places = np.array([0, 16, 16, 16])
+    transport.expected_distances(np.hstack(SHARES), STARTS, table.ravel(), places, out)
+    assert_allclose(out, np.hstack([SHARES[0] @ table, 1 - SHARES[1], 1 - SHARES[2]]))
+
+
+def test_entropies():
+    assert_allclose(entropy.entropies(COUNTS, STARTS), [naive.entropy(table) for table in TABLES])
+    joint, weights, out = COUNTS / COUNTS.sum(), np.arange(13.0), np.zeros((5, 5))
+    entropy.pooled_entropies(joint, weights, 5, out)
+    assert_allclose(out, upper(lambda a, b: weights @ entr(joint[a] + joint[b])))
+
+
+def test_net_concordance():
+    out = np.empty(3)
+    association.net_concordance(COUNTS, STARTS, 1, np.array([True, True, False]), out)
+    first, _, last = (
+        [
+            np.linalg.det(table[np.ix_(rows, two)])
+            for rows in PAIRS
+            for two in combinations(range(table.shape[1]), 2)
+        ]
+        for table in TABLES
+    )
+    assert_allclose(out, [abs(sum(first)), 0, np.abs(last).sum()])
+
+
+def test_coupled_overlap():
+    def overlap(a, b):
+        both = [x[[a, b]][:, x[[a, b]].all(axis=0)] for x in SHARES]
+        return sum(x.max(0).sum() / (2 * x.max(0).sum() - x.min(0).sum()) for x in both)
+
+    out = np.zeros((5, 5))
+    association.coupled_overlap(np.hstack(SHARES), STARTS, out)
+    assert_allclose(out, upper(overlap))
+
+
+def test_margins():
+    out = np.empty(3, np.float32)
+    costs.margins(np.array([[4.0, 1, 9], [0, 0, 3], [2, 7, 2]]), out)
+    assert out.tolist() == [0.75, 0, 0]
