@@ -29,9 +29,7 @@ VARIANTS = {
 }
 SURVEYS = _ours("surveys/*/latent-class") if data.SURVEYS.exists() else {}
 SHAPES = {
-    name: shape
-    for name, shape in _ours("shapes/*/latent-class", "rows/10000000/k-modes").items()
-    if name not in SURVEYS
+    name: shape for name, shape in _ours("shapes/*/latent-class").items() if name not in SURVEYS
 }
 INTERFACES = _ours("interfaces")
 PREDICTIONS = _ours("predict")

@@ -46,8 +46,9 @@ def one_hot(table: pa.Table) -> np.ndarray:
     """Indicators and standardised numbers, in the type and order that suit k-means best."""
     frame = categoricals(table)
     numbers = frame.select_dtypes("number")
-    frame[numbers.columns] = ((numbers - numbers.mean()) / numbers.std()).fillna(0)
-    return np.ascontiguousarray(pd.get_dummies(frame), np.float32)
+    scores = (numbers - numbers.mean()) / numbers.std()
+    frame[numbers.columns] = scores.fillna(0).astype(np.float32)
+    return pd.get_dummies(frame, dtype=np.uint8).to_numpy().astype(np.float32, order="C")
 
 
 def csv(table: pa.Table) -> Path:

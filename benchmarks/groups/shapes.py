@@ -15,7 +15,7 @@ FRAMES = ("codes", "categoricals", "strings", "objects", "polars", "arrow")
 FILES = ("csv", "parquet")
 
 SHAPES: dict[str, Data] = {
-    **{f"rows/{rows}": Standard(rows) for rows in (200, 2000, 20_000, 200_000, 10 * MILLION)},
+    **{f"rows/{rows}": Standard(rows) for rows in (200, 2000, 20_000, 200_000, MILLION)},
     "columns/3": Nominal(ROWS, 3),
     "columns/200": Nominal(50_000, 200),
     "columns/2000": Nominal(5000, 2000),
@@ -54,10 +54,8 @@ if platform.machine() == "x86_64":
 
 def cases() -> Iterator[Case]:
     for shape, data in SHAPES.items():
-        # Past a million rows, KMeans' copies of the one-hot matrix outgrow a laptop.
-        yield from _pairings(
-            shape, data, _PAIRINGS if data.rows <= MILLION else ("faiss", "k-modes")
-        )
+        yield from _pairings(shape, data)
+    yield from _ten_million()
     for path in sorted(SURVEYS.glob("*.parquet")):
         yield from _pairings(f"surveys/{path.stem}", Real(path.stem))
     for machine, environment in _MACHINES.items():
@@ -83,6 +81,15 @@ def _pairings(shape: str, data: Data, names: Collection[str] = _PAIRINGS) -> Ite
         if shape in _SMALL and not settings:
             ten_starts = warmed(tool, data, starts=10)
             yield Case(f"{shape}/{name}/ten-starts", fit, ten_starts, TARGET, quality)
+
+
+def _ten_million() -> Iterator[Case]:
+    """KMeans' copies of the one-hot matrix would outgrow most machines, so faiss stands in."""
+    data = Standard(10 * MILLION)
+    shape = f"rows/{data.rows}"
+    yield from _pairings(shape, data, ("faiss", "k-modes"))
+    fit = job(ours.fit, data, method="latent-class")
+    yield Case(f"{shape}/latent-class", fit, peer(peers.faiss, data), TARGET)
 
 
 def _interfaces(data: Data) -> Iterator[Case]:
