@@ -34,6 +34,10 @@ class Block:
         self.rows = Rows(codes, numbers, table.weights, self._silent(numbers))
         self.memo: dict[str, Any] = {}  # What passes keep between calls. Losing it costs only time.
 
+    def __reduce__(self) -> tuple[type, tuple]:
+        """Without the memo, which a pass may be changing while the block is sent elsewhere."""
+        return Block, (self.table, self.features, self.unit)
+
     @property
     def n_rows(self) -> int:
         return self.table.n_rows

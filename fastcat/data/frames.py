@@ -76,6 +76,19 @@ def columns_in_parallel(n_rows: int) -> AbstractContextManager[None]:
     return threads.limit(None if n_rows >= _WORTH_THREADS else 1)
 
 
+def is_dask(value: Any) -> bool:
+    return type(value).__module__.partition(".")[0] == "dask"
+
+
+def refuse_dask(value: Any, name: str) -> None:
+    """NumPy would compute it without a word, however large it is."""
+    if is_dask(value):
+        raise InputError(
+            f"{name} must be in memory here, but is a Dask {type(value).__name__}: "
+            "call compute() on it, or on a sample of it."
+        )
+
+
 def _from_pandas(series: Any) -> Cells:
     array = series.array
     if _is_instance(array, "pandas", "Categorical"):
@@ -92,6 +105,11 @@ def _from_pandas(series: Any) -> Cells:
 def _refuse_non_tables(data: Any) -> None:
     if isinstance(data, str | PathLike):
         raise InputError(f"{data} is not a table. To open a file, pass fastcat.read(path).")
+    if is_dask(data):
+        raise InputError(
+            f"A Dask {type(data).__name__} is not supported: pass a Dask DataFrame, as made by "
+            "dask.dataframe.from_dask_array, or call compute() on it."
+        )
     if hasattr(type(data), "toarray"):
         raise TypeError("Sparse input is not supported: pass the answers, not their dummies.")
     if _is_instance(data, "polars", "LazyFrame"):

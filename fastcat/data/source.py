@@ -1,7 +1,7 @@
 """Where rows come from: a frame in memory, or files read batch by batch."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -13,13 +13,15 @@ from fastcat.data.cells import Cells
 from fastcat.data.census import Census
 from fastcat.data.declarations import find_column
 from fastcat.data.encoding import Unseen, encode
-from fastcat.data.frames import Batch, Frame
+from fastcat.data.frames import Batch, Frame, refuse_dask
 from fastcat.data.labels import as_number
 from fastcat.data.numbers import to_numbers
 from fastcat.data.parts import Parts
 from fastcat.data.schema import Column
 from fastcat.data.table import CodedTable
 from fastcat.errors import InputError
+
+Finish = Callable[..., None]  # Called once some rows have been read, in the place where they were.
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,15 @@ class Coding:
         table = CodedTable.blank(self.columns, self.number_names, batch.n_rows, is_weighted)
         return table, encode(batch, table, 0, self.weight_scale)
 
+    def fill(self, table: CodedTable, batches: Iterable[Batch]) -> None:
+        start = 0
+        for batch in batches:
+            if start + batch.n_rows <= table.n_rows:
+                encode(batch, table, start, self.weight_scale)
+            start += batch.n_rows
+        if start != table.n_rows:
+            raise InputError("The input changed while it was being read.")
+
 
 class Source(ABC):
     """Rows that can be read twice: once to learn the schema, and once to be coded."""
@@ -56,38 +67,34 @@ class Source(ABC):
         raise InputError("The model was fitted on columns without names: pass it an array.")
 
     def census(self, names: Sequence[str], as_categories: Collection[str]) -> Census:
-        def censuses() -> Iterator[Census]:
-            first_row = 0
-            for batch in self.batches(names):
-                yield Census.of(batch, first_row, as_categories)
-                first_row += batch.n_rows
-
-        return reduce(Census.add, censuses())
+        return census_of(self.batches(names), as_categories)
 
     def code(self, coding: Coding, census: Census) -> Parts[CodedTable]:
         """One table however the rows are batched, so that float sums come out the same too."""
-        is_weighted, start = census.heaviest is not None, 0
+        is_weighted = census.heaviest is not None
         table = CodedTable.blank(coding.columns, coding.number_names, census.n_rows, is_weighted)
-        for batch in self.batches(coding.sources):
-            if start + batch.n_rows <= table.n_rows:
-                encode(batch, table, start, coding.weight_scale)
-            start += batch.n_rows
-        if start != table.n_rows:
-            raise InputError("The input changed while it was being read.")
+        coding.fill(table, self.batches(coding.sources))
         return Parts([table])
 
     def each_batch(self, function: Callable[[Batch], Any], names: Sequence[str]) -> list[Any]:
         """A small result per batch."""
         return [function(batch) for batch in self.batches(names)]
 
-    def map_rows(self, function: Callable[[Batch], Array], names: Sequence[str]) -> Any:
+    def map_rows(
+        self, function: Callable[[Batch], Array], names: Sequence[str], finish: Finish
+    ) -> Any:
         """A result per row, such as its label, in the form that suits this source."""
         results = self.each_batch(function, names)
+        finish()
         return results[0] if len(results) == 1 else np.concatenate(results)
 
-    def collect(self, results: Parts[Array]) -> Any:
-        """The same, for results that lie beside the coded parts."""
-        return results.only()
+    def total(
+        self, function: Callable[[Batch], Array], names: Sequence[str], finish: Finish
+    ) -> Array:
+        """The sum of a result per batch."""
+        results = [function(batch) for batch in self.batches(names)]
+        finish()
+        return np.sum(results, axis=0)
 
 
 class FrameSource(Source):
@@ -113,6 +120,17 @@ class FrameSource(Source):
         yield Batch({name: self._cells[name] for name in names}, self.frame.n_rows, self._weights)
 
 
+def census_of(
+    batches: Iterable[Batch], as_categories: Collection[str], first_row: int = 0
+) -> Census:
+    def censuses(row: int) -> Iterator[Census]:
+        for batch in batches:
+            yield Census.of(batch, row, as_categories)
+            row += batch.n_rows
+
+    return reduce(Census.add, censuses(first_row))
+
+
 def weights_in(cells: Cells, name: str, first_row: int = 0) -> Array:
     if cells.numbers is None:
         labels = cells.labels if cells.indices is None else [x for _, x, _ in cells.present]
@@ -124,6 +142,7 @@ def weights_in(cells: Cells, name: str, first_row: int = 0) -> Array:
 
 
 def _given_weights(weights: Any, n_rows: int) -> Array:
+    refuse_dask(weights, "sample_weight")
     try:
         numbers = np.asarray(weights, np.float64)
     except (TypeError, ValueError) as error:

@@ -15,6 +15,7 @@ from fastcat.data.block import Block
 from fastcat.data.census import Census
 from fastcat.data.declarations import Declaration, SchemaLike, declare, find_column
 from fastcat.data.features import Features
+from fastcat.data.frames import is_dask
 from fastcat.data.inference import infer_column
 from fastcat.data.packing import starts_of
 from fastcat.data.parts import Parts
@@ -66,6 +67,10 @@ class Survey:
     def whole(self) -> "Survey":
         """The survey that this one is a sample of, or itself."""
         return self._parent or self
+
+    @property
+    def is_distributed(self) -> bool:
+        return self.whole is self and self.source.is_distributed
 
     @cached_property
     def features(self) -> Features:
@@ -119,10 +124,6 @@ class Survey:
         vars(view).pop("blocks", None)
         return view
 
-    def collect(self, results: Parts[Array]) -> Any:
-        """A result per row, in the form that suits the source."""
-        return self.source.collect(results) if self.whole is self else results.only()
-
     def _of_table(self, table: CodedTable) -> "Survey":
         part = copy(self)
         part.features, part.tables, part.n_rows = self.features, Parts([table]), table.n_rows
@@ -139,6 +140,10 @@ class Survey:
 
 
 def as_source(data: Any, weights: Any = None) -> Source:
+    if is_dask(data) and hasattr(data, "map_partitions") and hasattr(data, "divisions"):
+        from fastcat.data.distributed.frame import DaskSource
+
+        return DaskSource(data, weights)
     if not isinstance(data, Source):
         return FrameSource(data, weights)
     if weights is not None:

@@ -29,7 +29,7 @@ class Descent:
         for iteration in range(1, self.max_iter + 1):
             progress.report(f"{self.stage}, iteration {iteration}")
             tally, objective = rule.measure(rows, costs)
-            fingerprint, is_whole = _fingerprint(tally), tally.sizes.all(axis=1)
+            fingerprint, is_whole = _fingerprint(tally), tally.is_whole
             is_settled = is_whole & (abs(objectives[-1] - objective) < self.tol * abs(objective))
             has_converged = is_settled | (prints == fingerprint).any(axis=0)
             objectives, prints = (
@@ -59,10 +59,8 @@ class Descent:
 
 def _fingerprint(tally: Tally) -> Array:
     """One number per run that is the same again only if the tally is."""
-    counts = tally.counts.reshape(len(tally), -1)
-    sums = np.concatenate([tally.sizes[..., None], tally.moments[..., 1]], axis=-1)
-    sums = sums.reshape(len(tally), -1)
-    return sum(np.einsum("ri,i->r", x, _irregular(x.shape[1])) for x in (counts, sums))
+    sums = np.concatenate([tally.counts, tally.sizes[..., None], tally.moments[..., 1]], axis=-1)
+    return np.einsum("ri,i->r", sums.reshape(len(sums), -1), _irregular(sums[0].size))
 
 
 @lru_cache(maxsize=8)

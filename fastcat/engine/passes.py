@@ -53,7 +53,9 @@ class Rows:
         costs = costs.weighted(self.features)
         prices = _shifted(costs)._replace(offsets=np.ascontiguousarray(costs.offsets))
         results = self.blocks.gather(_share, prices)
-        counts, evidence = (sum(arrays) / self.unit for arrays in zip(*results, strict=True))
+        counts, evidence = (
+            np.sum(arrays, axis=0) / self.unit for arrays in zip(*results, strict=True)
+        )
         tally = _as_tally(counts)
         removed = np.einsum("rl,l->r", costs.table[:, 0] - prices.table[:, 0], self.totals)
         return tally, evidence - np.log(2) * removed

@@ -48,7 +48,7 @@ class Pool:
     def refill(self, tally: Tally, costs: Costs, smoother: Smoother | None) -> Tally:
         """Give each empty cluster one of the rows that fit their own cluster worst."""
         tally = tally[np.arange(len(tally))]
-        for run in np.flatnonzero(~tally.sizes.all(axis=1)):
+        for run in np.flatnonzero(~tally.is_whole):
             empty = np.flatnonzero(tally.sizes[run] == 0)
             rows = self.misfits(costs[run : run + 1])[: len(empty)]
             labels = np.full((1, self.block.n_rows), -1)

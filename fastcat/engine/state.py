@@ -47,6 +47,11 @@ class Tally(_Arrays):
     def __truediv__(self, unit: float) -> "Tally":
         return Tally(*(array / unit for array in vars(self).values()))
 
+    @property
+    def is_whole(self) -> Array:
+        """Per run, whether every cluster has rows."""
+        return self.sizes.min(axis=1) > 0
+
     def means(self, features: Features) -> Array:
         """A cluster in which nobody gave a number takes a value in the midst of all."""
         weights = self.moments[..., 0]

@@ -13,6 +13,7 @@ from numpy import ndarray as Array
 from fastcat import atomic, progress
 from fastcat.data.block import Block
 from fastcat.data.cells import read_only
+from fastcat.data.frames import is_dask
 from fastcat.data.parts import Parts
 from fastcat.data.source import Source
 from fastcat.data.survey import Survey
@@ -156,6 +157,10 @@ class Clusterer(Learner):
         self._restore(model.part("method"))
         return self
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Lazy labels would bring the data with them, or need its cluster."""
+        return {name: value for name, value in vars(self).items() if not is_dask(value)}
+
     def _check_parameters(self) -> None:
         """Before any data is read."""
 
@@ -201,7 +206,14 @@ class Clusterer(Learner):
         self._order = np.argsort(-survey.tables.total(_sizes, labels, n_clusters), kind="stable")
         numbered = labels.apply(_renumber, self._order)
         self._profiles = Profiles.count(survey, numbered, n_profiled)
-        self.labels_ = survey.collect(numbered)
+        self.labels_ = (
+            self._lazy_labels(survey.source) if survey.is_distributed else numbered.only()
+        )
+
+    def _lazy_labels(self, source: Source) -> Any:
+        """From the answers again, because Dask may give the rows in another order next time."""
+        scorer = self._scorer(source, self._detached()._numbered_labels)
+        return source.map_rows(scorer, scorer.coding.sources, lambda **_: None)
 
 
 def _sizes(table: CodedTable, labels: Array, n_clusters: int) -> Array:

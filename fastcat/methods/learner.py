@@ -40,6 +40,8 @@ class Learner(Estimator):
         if isinstance(X, Survey):
             if sample_weight is not None:
                 raise InputError("These rows are coded already: give the weights to code().")
+            if X.is_distributed:
+                self._check_source(X.source)
             return X
         with self._running():
             progress.report("Reading", 0.0)
@@ -106,6 +108,4 @@ class Learner(Estimator):
         with self._running():
             source = self._source(X)
             scorer = self._scorer(source, function)
-            result = source.map_rows(scorer, scorer.coding.sources)
-        scorer.warn()
-        return result
+            return source.map_rows(scorer, scorer.coding.sources, scorer.warn)

@@ -33,11 +33,11 @@ class Scorer:
         self.unseen += unseen
         return self.function(Block(table, self.features, unit))
 
-    def warn(self) -> None:
+    def warn(self, warn: Callable[..., None] = warnings.warn) -> None:
         if self.unseen:
             lines = "; ".join(describe_unseen(self.unseen))
             message = f"Answers not seen in the fit were skipped. {lines}"
-            warnings.warn(message, UnseenAnswerWarning, stacklevel=4)
+            warn(message, UnseenAnswerWarning, stacklevel=5)
 
 
 def describe_unseen(unseen: Unseen) -> list[str]:

@@ -31,7 +31,7 @@ class ColumnWeighted(Centred):
         """``[cluster, input column]``. Each row sums to 1."""
         self._check_fitted()
         place = {name: at for at, name in enumerate(self.schema_)}
-        features, weights = self._features, np.zeros((len(self._order), len(place)))
+        features, weights = self._features, np.zeros((len(place), len(self._order)))
         sources = [place[column.source] for column in features.columns + features.numbers]
-        np.add.at(weights, (slice(None), sources), self._costs.weights[0, self._order])
-        return weights
+        np.add.at(weights, sources, self._costs.weights[0, self._order].T)
+        return weights.T

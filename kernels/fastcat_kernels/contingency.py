@@ -73,7 +73,7 @@ def _set_bits(
     for row in range(n_rows, len(digits)):
         digits[row] = 255  # No level has this digit: a column's last one is its blank.
     for group in range(len(codes)):
-        tile, stride = codes[group, start:], 1
+        tile, stride = codes[group, start:], np.intp(1)
         for column in range(layout.first_column[group], layout.first_column[group + 1]):
             first = layout.first_digit[column]
             radix = layout.first_digit[column + 1] - first
@@ -87,7 +87,7 @@ def _set_bits(
 
 
 @bare_kernel
-def _divide(codes: Array, n_rows: int, stride: int, radix: int, digits: Array) -> None:
+def _divide(codes: Array, n_rows: int, stride: np.intp, radix: int, digits: Array) -> None:
     """``codes // stride % radix`` for bytes, by multiplying, which vectorises."""
     by_stride, by_both = np.uint32(65536 // stride + 1), np.uint32(65536 // (stride * radix) + 1)
     for row in range(n_rows):

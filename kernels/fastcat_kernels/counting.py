@@ -96,6 +96,7 @@ def _count_moves(
     width: int,
 ) -> None:
     moved, amounts, clusters = moves
+    top = start - start  # A literal 0 would make Numba compile _count a second time.
     for run in range(len(new)):
         before, after, n_moves = old[run, start:], new[run], np.intp(0)
         for row in range(len(after)):
@@ -115,7 +116,7 @@ def _count_moves(
                     for group in range(len(codes)):
                         moved[group, move] = moved[group, move + 1] = codes[group, start + row]
                     move += 2
-            _count(moved, layout, amounts, np.intp(0), clusters[:move], counts[run], table, width)
+            _count(moved, layout, amounts, top, clusters[:move], counts[run], table, width)
         for row in range(len(after)):
             before[row] = after[row]
 

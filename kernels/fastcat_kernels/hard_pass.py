@@ -4,6 +4,8 @@ Costs are summed in float32, and again in float64 wherever rounding could have p
 labels are those of float64, however unequal the prices and however the columns are packed.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy import ndarray as Array
 
@@ -75,7 +77,7 @@ def _largest_price(prices: Prices, run: int, n_columns: int) -> tuple[float, boo
 
 
 @inline
-def _first_within(costs: Array, at: int, width: int, bound: float, lanes: Lanes) -> tuple:
+def _first_within(costs: Array, at: int, width: int, bound: Any, lanes: Lanes) -> tuple:
     """The first cluster that costs at most ``bound``, and whether another does too."""
     label, has_rival = -1, False
     for block in range(width - len(lanes), -1, -len(lanes)):
@@ -93,7 +95,7 @@ def _decide(
     run: int,
     row: int,
     costs: Array,
-    bound: float,
+    bound: Any,
     largest: float,
 ) -> int:
     """The cheapest, in float64, of the clusters whose float32 cost is within ``bound``."""

@@ -18,7 +18,7 @@ from numba import config
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-CORES: int = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+CORES: int = config.NUMBA_NUM_THREADS
 _allowed = ContextVar("threads", default=CORES)
 
 
