@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fastcat.engine import passes
+from fastcat.engine import per_row
 from fastcat.engine.pool import Pool
 
 CATEGORICAL = pd.DataFrame(
@@ -34,7 +34,7 @@ def one_update(model, frame, labels):
     pool, rule = Pool(survey.blocks.only()), model._rule(survey)
     costs = rule.costs(pool.tally(np.array([labels]), max(labels) + 1, rule.smoother))
     table = costs.table + getattr(rule, "left_out", 0)
-    return costs, passes.row_costs(pool.block, type(costs)(**vars(costs) | {"table": table}))
+    return costs, per_row.row_costs(pool.block, type(costs)(**vars(costs) | {"table": table}))
 
 
 def partition(labels):

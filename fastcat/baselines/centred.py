@@ -8,7 +8,8 @@ from numpy import ndarray as Array
 from fastcat.baselines.base import Baseline
 from fastcat.data.block import Block
 from fastcat.data.survey import Survey
-from fastcat.engine import passes
+from fastcat.engine import per_row
+from fastcat.engine.prices import to_prices
 from fastcat.engine.state import Costs
 from fastcat.methods.estimator import parameters
 from fastcat.methods.searching import Searching
@@ -23,7 +24,7 @@ class CentredBaseline(Searching, Baseline):
     max_iter: int = 100
 
     def _label(self, block: Block, rule: Any, costs: Costs) -> Array:
-        return passes.label(block, passes.to_prices(costs, block.features))
+        return per_row.label(block, to_prices(costs, block.features))
 
     def _fit(self, survey: Survey) -> Array:
         rule = self._search(survey)

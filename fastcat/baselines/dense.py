@@ -11,7 +11,7 @@ from fastcat.baselines.base import Baseline
 from fastcat.data.block import Block
 from fastcat.data.source import Source
 from fastcat.data.survey import Reading, Survey
-from fastcat.engine import passes
+from fastcat.engine import per_row
 from fastcat.engine.starts import too_few_rows
 from fastcat.engine.state import Costs
 from fastcat.errors import InputError
@@ -43,7 +43,7 @@ class Pairs:
     def matches(self, rows: slice, per_column: Array) -> Array:
         """The sum of ``per_column``, times the user's weights, where both give the same answer."""
         table = self.features.one_hot(self._levels[rows]) * self.features.spread(per_column)
-        return passes.row_costs(self._answers, Costs.of(table[None], table[None])).T
+        return per_row.row_costs(self._answers, Costs.of(table[None], table[None])).T
 
     def squared_distances(self, rows: slice, points: Array) -> Array:
         squared = np.empty((rows.stop - rows.start, self.n_fitted))

@@ -4,8 +4,9 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from fastcat.engine import passes
+from fastcat.engine import per_row
 from fastcat.engine.pool import Pool
+from fastcat.engine.prices import to_prices
 from fastcat.engine.rule import Rule
 from fastcat.engine.starts import distances_to
 from fastcat.engine.state import Costs
@@ -45,5 +46,5 @@ def _two_cheapest(pool: Pool, costs: Costs) -> tuple[Array, Array, Array]:
         seconds[rows] = some.argmin(axis=1)
         regrets[rows] = some[each, seconds[rows]] - least
 
-    passes.reduce_costs(pool.block, passes.to_prices(costs, pool.features), rank)
+    per_row.reduce_costs(pool.block, to_prices(costs, pool.features), rank)
     return firsts, seconds, regrets

@@ -6,8 +6,9 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.data.block import Block
-from fastcat.engine import passes
+from fastcat.engine import passes, per_row
 from fastcat.engine.passes import Rows
+from fastcat.engine.prices import to_prices
 from fastcat.engine.state import Costs, Smoother, Tally
 
 
@@ -59,8 +60,8 @@ class Pool:
 
     def misfits(self, costs: Costs) -> Array:
         """Distinct rows by falling cost, without each cluster's cheapest, which must stay."""
-        labels = passes.label(self.block, passes.to_prices(costs, self.features))
-        own = passes.own_costs(self.block, costs, labels)
+        labels = per_row.label(self.block, to_prices(costs, self.features))
+        own = per_row.own_costs(self.block, costs, labels)
         rows = np.flatnonzero(self.weights)
         rows = rows[np.sort(np.unique(self.patterns[rows], return_index=True)[1])]
         rows = rows[np.argsort(-own[rows], kind="stable")]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from fastcat.engine import passes
+from fastcat.engine import per_row
 from fastcat.engine.pool import Pool
 from fastcat.engine.rule import Rule
 from fastcat.errors import InputError
@@ -66,7 +66,7 @@ def huang(pool: Pool, rule: Rule, k: int, n_runs: int, random: Generator) -> Arr
         seeds = pool.seeds(random.choice(len(chances), (1, k), p=chances))
         noise = random.gumbel(size=seeds.counts.shape)
         seeds.counts = features.one_hot(features.argmax(np.log(features.overall) + noise))
-        distances = passes.row_costs(pool.block, rule.distances(seeds))
+        distances = per_row.row_costs(pool.block, rule.distances(seeds))
         is_open = pool.weights > 0
         for cluster in range(k):
             if not is_open.any():
@@ -86,7 +86,7 @@ STARTS: dict[str, Callable[[Pool, Rule, int, int, Generator], Array]] = {
 
 def distances_to(pool: Pool, rule: Rule, rows: Array) -> Array:
     """``[chosen row, row of the pool]``."""
-    return passes.row_costs(pool.block, rule.distances(pool.seeds(rows[None]))).T
+    return per_row.row_costs(pool.block, rule.distances(pool.seeds(rows[None]))).T
 
 
 def too_few_rows(k: int) -> InputError:

@@ -10,8 +10,9 @@ from fastcat.data.block import Block
 from fastcat.data.frames import Batch
 from fastcat.data.parts import Parts
 from fastcat.data.survey import Survey
-from fastcat.engine import passes
+from fastcat.engine import per_row
 from fastcat.engine.passes import Rows
+from fastcat.engine.prices import to_prices
 from fastcat.engine.state import Costs
 from fastcat.methods.base import Clusterer
 from fastcat.methods.estimator import parameters
@@ -44,20 +45,20 @@ class Centred(Searching, Clusterer):
 
     def _fit(self, survey: Survey) -> tuple[Parts[Array], int]:
         self._search(survey)
-        return survey.blocks.apply(passes.label, self._prices()), self.n_clusters
+        return survey.blocks.apply(per_row.label, self._prices()), self.n_clusters
 
     def _prices(self) -> Prices:
-        return passes.to_prices(self._costs, self._features)
+        return to_prices(self._costs, self._features)
 
     def _label(self, block: Block) -> Array:
-        return passes.label(block, self._prices())
+        return per_row.label(block, self._prices())
 
     def _row_costs(self, block: Block) -> Array:
-        return passes.row_costs(block, self._costs[:, self._order])
+        return per_row.row_costs(block, self._costs[:, self._order])
 
     def _confidence(self, block: Block) -> Array:
         out = np.empty(block.n_rows, np.float32)
-        passes.reduce_costs(block, self._prices(), lambda costs, rows: margins(costs, out[rows]))
+        per_row.reduce_costs(block, self._prices(), lambda costs, rows: margins(costs, out[rows]))
         return out
 
     def _objective(self, rows: Rows) -> float:

@@ -8,7 +8,7 @@ from numpy import ndarray as Array
 from fastcat.data.block import Block
 from fastcat.distances.formulas import entropy_weights
 from fastcat.distances.learning import Metric, learn
-from fastcat.engine import passes
+from fastcat.engine import per_row
 from fastcat.engine.state import Costs
 from fastcat.errors import InputError
 from fastcat.methods.base import Learner
@@ -72,9 +72,9 @@ class Distance(Learner):
         for start in range(0, len(others), _AT_ONCE):
             levels = others[None, start : start + _AT_ONCE]
             answers, answered = features.one_hot(levels), features.spread(levels >= 0).astype(float)
-            sums = passes.row_costs(block, Costs.of(tables.expected(answers) * answered, answers))
+            sums = per_row.row_costs(block, Costs.of(tables.expected(answers) * answered, answers))
             if has_blanks:
-                shared = passes.row_costs(block, Costs.of(answered, answers))
+                shared = per_row.row_costs(block, Costs.of(answered, answers))
                 sums *= features.weights.sum() / np.where(shared > 0, shared, np.nan)
             out[:, start : start + _AT_ONCE] = np.sqrt(sums) if self._tables.power == 2 else sums
         return out

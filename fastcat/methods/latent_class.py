@@ -9,8 +9,9 @@ from numpy import ndarray as Array
 from fastcat.data.block import Block
 from fastcat.data.source import Source
 from fastcat.data.survey import Reading, Survey
-from fastcat.engine import passes
+from fastcat.engine import per_row
 from fastcat.engine.passes import Rows
+from fastcat.engine.prices import to_prices
 from fastcat.engine.rule import Rule
 from fastcat.engine.state import Run
 from fastcat.methods.centred import Centred
@@ -81,12 +82,12 @@ class LatentClass(Centred):
             np.exp2(odds.min(axis=0) - odds, out=odds)
             out[rows] = (odds / odds.sum(axis=0)).T
 
-        prices = passes.to_prices(self._costs[:, self._order], self._features)
-        passes.reduce_costs(block, prices, normalise)
+        prices = to_prices(self._costs[:, self._order], self._features)
+        per_row.reduce_costs(block, prices, normalise)
         return out
 
     def _confidence(self, block: Block) -> Array:
-        return passes.certainties(block, self._prices())
+        return per_row.certainties(block, self._prices())
 
     def _objective(self, rows: Rows) -> float:
         return -rows.share(self._costs)[1][0]

@@ -11,7 +11,7 @@ from fastcat.data.parts import Parts
 from fastcat.distances import formulas
 from fastcat.distances.pairs import PairTables
 from fastcat.distances.tables import LevelTables
-from fastcat.engine import passes
+from fastcat.engine import per_row
 from fastcat.engine.descent import Descent
 from fastcat.engine.passes import Rows
 from fastcat.engine.rule import Rule
@@ -99,11 +99,11 @@ class MixtureRule(Rule):
         misfits = pool.misfits(costs)[: len(idle)]
         idle, answers, priors = idle[: len(misfits)], costs.centres.copy(), np.exp2(-costs.offsets)
         chosen = pool.block.take(misfits)
-        to_beat = passes.row_costs(chosen, costs).min(axis=1)
+        to_beat = per_row.row_costs(chosen, costs).min(axis=1)
         answers[0, idle] = self.features.shares(pool.seeds(misfits[None]).counts[0]) + 1e-9
         pinned = self._mixture(answers, priors)
         pinned.offsets = costs.offsets.copy()
-        own = passes.row_costs(chosen, pinned)[np.arange(len(idle)), idle]
+        own = per_row.row_costs(chosen, pinned)[np.arange(len(idle)), idle]
         pinned.offsets[0, idle] += to_beat - own - 0.01
         pinned.offsets += np.log2(np.exp2(-pinned.offsets).sum())
         return pinned

@@ -11,7 +11,8 @@ from fastcat.data.declarations import SchemaLike
 from fastcat.data.parts import Parts
 from fastcat.data.survey import Reading, Survey, as_source
 from fastcat.distances.learning import Metric, learn
-from fastcat.engine import passes, ranges, utility
+from fastcat.engine import passes, per_row, ranges, utility
+from fastcat.engine.prices import unshifted
 from fastcat.engine.search import MAX_CELLS, MAX_CLUSTERS
 from fastcat.engine.state import Costs, Tally
 from fastcat.errors import InputError
@@ -122,5 +123,5 @@ def _widths(block: Block, labels: Array, distances: Costs, sizes: Array) -> floa
     def measure(means: Array, rows: slice) -> None:
         weighted_widths(means, labels[rows], weights[rows], sizes, widths[rows])
 
-    passes.reduce_costs(block, passes.unshifted(distances, block.features), measure)
+    per_row.reduce_costs(block, unshifted(distances, block.features), measure)
     return float(widths.sum())

@@ -3,6 +3,8 @@
 Everywhere, an empty ``weights`` array means that every row weighs 1, and label -1 means no cluster.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy import ndarray as Array
 
@@ -96,7 +98,7 @@ def _count_moves(
     width: int,
 ) -> None:
     moved, amounts, clusters = moves
-    top = start - start  # A literal 0 would make Numba compile _count a second time.
+    top: Any = np.intp(0)  # A literal 0 would make Numba compile _count a second time.
     for run in range(len(new)):
         before, after, n_moves = old[run, start:], new[run], np.intp(0)
         for row in range(len(after)):

@@ -6,7 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import logsumexp, softmax
 
 import fastcat
-from fastcat.engine import passes
+from fastcat.engine import per_row
+from fastcat.engine.prices import to_prices
 from fastcat.engine.samples import all_rows
 from fastcat.engine.state import Costs
 from fastcat_kernels import counting, sampling
@@ -48,14 +49,14 @@ class Case:
         return naive.row_costs(self.indicators, self.numbers, *terms)
 
     def labels(self, costs):
-        return passes.label(self.block, passes.to_prices(costs, self.block.features))
+        return per_row.label(self.block, to_prices(costs, self.block.features))
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 def test_row_costs(shape):
     case = Case(*shape)
     costs = case.costs()
-    assert_allclose(passes.row_costs(case.block, costs), case.dense(costs), atol=1e-12)
+    assert_allclose(per_row.row_costs(case.block, costs), case.dense(costs), atol=1e-12)
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -107,9 +108,9 @@ def test_soft_pass(shape, weighted):
         assert_allclose(tally.counts[run], shares @ case.indicators, rtol=2e-5, atol=1e-6)
         assert_allclose(tally.sizes[run], shares.sum(axis=1), rtol=2e-5)
         assert_allclose(evidence[run], case.weights @ logsumexp(logs, axis=1), atol=1e-6 * shape[0])
-    prices = passes.to_prices(costs[:1], case.block.features)
+    prices = to_prices(costs[:1], case.block.features)
     best = softmax(-np.log(2) * case.dense(costs), axis=1).max(axis=1)
-    assert_allclose(passes.certainties(case.block, prices), best, rtol=1e-5)
+    assert_allclose(per_row.certainties(case.block, prices), best, rtol=1e-5)
 
 
 @pytest.mark.parametrize("nodes", [np.linspace(-1, 2, 9), np.array([-1, -0.9, 0, 0.1, 0.2, 2])])

@@ -13,7 +13,7 @@ from fastcat import (
     LatentClass,
     RoughKModes,
 )
-from fastcat.engine import passes
+from fastcat.engine import per_row
 from fastcat.engine.pool import Pool
 from fastcat.methods.rough_k_modes import rank_steps
 from tests.worked import (
@@ -79,7 +79,7 @@ def test_rough_distances_between_rows(variant, expected):
     pool, rule = Pool(survey.blocks.only()), model._rule(survey)
     costs = rule.first_costs(pool.seeds(np.arange(8)[None]))
     costs.table += rule.left_out
-    close(passes.row_costs(pool.block, costs)[[0, 0, 0, 4], [0, 1, 5, 6]], expected)
+    close(per_row.row_costs(pool.block, costs)[[0, 0, 0, 4], [0, 1, 5, 6]], expected)
 
 
 @pytest.mark.parametrize(

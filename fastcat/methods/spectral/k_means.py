@@ -14,7 +14,7 @@ from fastcat.data.schema import Column
 from fastcat.data.survey import Survey
 from fastcat.data.table import NO_WEIGHTS, CodedTable
 from fastcat.distances.tables import LevelTables
-from fastcat.engine import passes
+from fastcat.engine import per_row
 from fastcat.engine.search import Search
 from fastcat.engine.state import Run
 from fastcat.methods.k_profiles import ProfileRule
@@ -45,7 +45,7 @@ def nearest_centres(coordinates: Array, centres: Array) -> Array:
     block: Block = Points(coordinates).blocks.only()
     means, k = np.ascontiguousarray(centres[None]), len(centres)
     prices = Prices(np.empty((1, k, 0)), np.zeros((1, k)), means, np.ones_like(means))
-    return passes.label(block, prices)
+    return per_row.label(block, prices)
 
 
 @cache

@@ -1,0 +1,78 @@
+"""Passes that give a result for each row of one block: labels, costs and confidence."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy import ndarray as Array
+
+from fastcat.data.block import Block
+from fastcat.engine.passes import LAST_PASS
+from fastcat.engine.prices import unshifted
+from fastcat.engine.state import Costs
+from fastcat.engine.tasks import Task, plan
+from fastcat_kernels import costs as cost_kernels
+from fastcat_kernels import threads
+from fastcat_kernels.costs import Prices
+from fastcat_kernels.hard_pass import hard_pass
+from fastcat_kernels.soft_pass import soft_pass
+
+
+def label(block: Block, prices: Prices) -> Array:
+    """Each row's cheapest cluster in the first run."""
+    last = block.memo.pop(LAST_PASS, None)
+    if last and all(map(np.array_equal, last.prices, prices)):
+        return last.labels[0]
+    labels = np.empty((1, block.n_rows), np.int32)
+
+    def work(task: Task) -> None:
+        start, stop = task[1]
+        hard_pass(block.rows, block.layout, prices, start, labels[:, start:stop])
+
+    threads.run(work, plan(block, 1, prices.table.shape[1]))
+    return labels[0]
+
+
+def row_costs(block: Block, costs: Costs) -> Array:
+    """``[row, cluster]``, in the first run."""
+    out, prices = np.empty((block.n_rows, costs.table.shape[1])), unshifted(costs, block.features)
+
+    def work(task: Task) -> None:
+        cost_kernels.row_costs(block.rows, block.layout, prices, task[1][0], out[slice(*task[1])])
+
+    threads.run(work, plan(block, 1, out.shape[1]))
+    return out
+
+
+def reduce_costs(block: Block, prices: Prices, reduce: Callable[[Array, slice], None]) -> None:
+    """Call ``reduce(costs[row, cluster], rows)`` on stretches of rows that fit in cache."""
+    n_clusters = prices.table.shape[1]
+    step = max(2048, 65536 // n_clusters)
+
+    def work(task: Task) -> None:
+        out = np.empty((step, n_clusters))
+        for start in range(*task[1], step):
+            rows = slice(start, min(start + step, task[1][1]))
+            cost_kernels.row_costs(
+                block.rows, block.layout, prices, start, out[: rows.stop - start]
+            )
+            reduce(out[: rows.stop - start], rows)
+
+    threads.run(work, plan(block, 1, n_clusters))
+
+
+def own_costs(block: Block, costs: Costs, labels: Array) -> Array:
+    """Each row's cost in the cluster that it is labelled with."""
+    own = np.empty(block.n_rows)
+
+    def pick(some: Array, rows: slice) -> None:
+        own[rows] = some[np.arange(len(some)), labels[rows]]
+
+    reduce_costs(block, unshifted(costs, block.features), pick)
+    return own
+
+
+def certainties(block: Block, prices: Prices) -> Array:
+    """Each row's largest share in a soft pass."""
+    out, tasks = np.empty(block.n_rows, np.float32), plan(block, 1, prices.table.shape[1])
+    threads.run(lambda task: soft_pass(block.rows, block.layout, prices, task[1], out), tasks)
+    return out

@@ -1,0 +1,30 @@
+"""How a pass is cut up for the threads, and put together again."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from fastcat.data.block import Block
+from fastcat_kernels import threads
+
+Task = tuple[slice, tuple[int, int]]  # Some runs, over some rows.
+
+_TASK_WORK = 400_000  # Vector look-ups that are worth handing to another thread.
+
+
+def plan(block: Block, n_runs: int, n_clusters: int) -> list[Task]:
+    """Rows are cut by the data alone, so float sums do not depend on the number of threads."""
+    cells = n_clusters * block.features.n_levels
+    most = max(2, min(64 if block.n_rows < 1 << 25 else 512, (1 << 22) // max(cells, 1)))
+    row_work = (len(block.rows.codes) + len(block.rows.numbers) + 4) * (1 + n_clusters // 16)
+    spans = threads.spans(block.n_rows, max(4096, 2 * _TASK_WORK // row_work), most)
+    least_runs = _TASK_WORK // (2 * max(block.n_rows, 256) * row_work) + 1
+    groups = threads.spans(n_runs, least_runs, max(1, threads.available() // len(spans)))
+    return [(slice(*runs), span) for runs in groups for span in spans]
+
+
+def merge(tasks: list[Task], results: Sequence[Any], join: Callable[[list[Any]], Any]) -> Any:
+    """Add up the results over rows, in order, and join them over runs."""
+    sums: dict[int, Any] = {}
+    for (runs, _), result in zip(tasks, results, strict=True):
+        sums[runs.start] = sums[runs.start] + result if runs.start in sums else result
+    return join(list(sums.values())) if len(sums) > 1 else sums[0]
