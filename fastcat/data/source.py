@@ -76,25 +76,20 @@ class Source(ABC):
         coding.fill(table, self.batches(coding.sources))
         return Parts([table])
 
-    def each_batch(self, function: Callable[[Batch], Any], names: Sequence[str]) -> list[Any]:
+    def each_batch(
+        self, function: Callable[[Batch], Any], names: Sequence[str], finish: Finish
+    ) -> list[Any]:
         """A small result per batch."""
-        return [function(batch) for batch in self.batches(names)]
+        results = [function(batch) for batch in self.batches(names)]
+        finish()
+        return results
 
     def map_rows(
         self, function: Callable[[Batch], Array], names: Sequence[str], finish: Finish
     ) -> Any:
         """A result per row, such as its label, in the form that suits this source."""
-        results = self.each_batch(function, names)
-        finish()
+        results = self.each_batch(function, names, finish)
         return results[0] if len(results) == 1 else np.concatenate(results)
-
-    def total(
-        self, function: Callable[[Batch], Array], names: Sequence[str], finish: Finish
-    ) -> Array:
-        """The sum of a result per batch."""
-        results = [function(batch) for batch in self.batches(names)]
-        finish()
-        return np.sum(results, axis=0)
 
 
 class FrameSource(Source):

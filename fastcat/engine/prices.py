@@ -1,6 +1,5 @@
 """From a method's costs to the arrays that kernels take."""
 
-
 import numpy as np
 from numpy import ndarray as Array
 

@@ -39,8 +39,8 @@ class Centred(Searching, Clusterer):
             source = self._source(X, sample_weight)
             scorer = self._scorer(source, Rows.of)
             totals = partial(self._detached()._totals, scorer)
-            cost, weight, n_rows = np.sum(source.each_batch(totals, scorer.coding.sources), axis=0)
-        scorer.warn()
+            each = source.each_batch(totals, scorer.coding.sources, scorer.warn)
+        cost, weight, n_rows = np.sum(each, axis=0)
         return -float(cost * n_rows / (weight or 1))
 
     def _fit(self, survey: Survey) -> tuple[Parts[Array], int]:

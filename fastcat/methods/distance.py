@@ -6,6 +6,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.data.block import Block
+from fastcat.data.frames import refuse_dask
 from fastcat.distances.formulas import entropy_weights
 from fastcat.distances.learning import Metric, learn
 from fastcat.engine import per_row
@@ -57,7 +58,9 @@ class Distance(Learner):
 
         NaN where two rows share no answered column.
         """
-        others = self._map_rows(X if Y is None else Y, Block.levels)
+        Y = X if Y is None else Y
+        refuse_dask(Y, "Y, which defaults to X,")
+        others = self._map_rows(Y, Block.levels)
         return self._map_rows(X, lambda block: self._distances(block, others))
 
     def _distances(self, block: Block, others: Array) -> Array:

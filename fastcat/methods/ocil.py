@@ -88,5 +88,8 @@ class OCIL(ColumnWeighted):
 class WOCIL(OCIL):
     """OCIL with a weight for each column in each cluster."""
 
+    _: KW_ONLY
+    tol: float = 1e-4  # Weights and rows chase each other for long, to no visible effect.
+
     def _rule(self, survey: Survey) -> Rule:
         return WOCILRule(learn(survey, self.metric).raised(to_unit=True))

@@ -37,7 +37,7 @@ class Scorer:
         if self.unseen:
             lines = "; ".join(describe_unseen(self.unseen))
             message = f"Answers not seen in the fit were skipped. {lines}"
-            warn(message, UnseenAnswerWarning, stacklevel=5)
+            warn(message, UnseenAnswerWarning, stacklevel=6)
 
 
 def describe_unseen(unseen: Unseen) -> list[str]:

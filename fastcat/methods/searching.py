@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from fastcat.data.frames import refuse_dask
 from fastcat.data.survey import Survey, as_source
 from fastcat.engine.pool import Pool
 from fastcat.engine.rule import Rule
@@ -46,6 +47,7 @@ class Searching(Learner):
         for name in ("n_clusters", "n_init", "max_iter"):
             self._require_number(name, 1, whole=True)
         self._require_number("tol", 0)
+        refuse_dask(self.init, "init")
         if isinstance(self.init, str) and self.init.lower() not in STARTS:
             raise InputError(f"init must be rows or one of {', '.join(STARTS)}; not {self.init!r}.")
 
