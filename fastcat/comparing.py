@@ -12,6 +12,7 @@ from numpy import ndarray as Array
 
 from fastcat import baselines, progress
 from fastcat.data.declarations import find_column
+from fastcat.data.frames import refuse_dask
 from fastcat.data.source import Source
 from fastcat.data.survey import Reading, Survey, as_source
 from fastcat.data.table import CodedTable
@@ -88,6 +89,7 @@ class _Judge:
     def __init__(self, X: Any, y: Any, sample_weight: Any, schema: Any) -> None:
         if isinstance(X, Survey):
             raise InputError("Each method reads the data in its own way: pass it before coding.")
+        refuse_dask(X, "X")
         self.source = copy(as_source(X, sample_weight))
         if isinstance(y, str | numbers.Integral):
             name = find_column(y, self.source.names, "y")

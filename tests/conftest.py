@@ -11,3 +11,13 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the public data sets are not in ../shared/data")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def scheduler():
+    """The address of a real scheduler on loopback, with two worker processes."""
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        yield cluster.scheduler_address

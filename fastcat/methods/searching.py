@@ -43,7 +43,7 @@ class Searching(Learner):
     def _rule(self, survey: Survey) -> Rule:
         raise NotImplementedError
 
-    def _check_parameters(self) -> None:
+    def check_parameters(self) -> None:
         for name in ("n_clusters", "n_init", "max_iter"):
             self._require_number(name, 1, whole=True)
         self._require_number("tol", 0)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from fastcat.data.declarations import SchemaLike
+from fastcat.data.frames import refuse_dask
 from fastcat.data.survey import Reading, Survey, as_source
 from fastcat.distances.ordered import OrderedSpace
 from fastcat.errors import InputError
@@ -25,6 +26,8 @@ def mean_center_distance(
     ordered answer are left out; if none remains the result is NaN. Single rows score 0, so read
     it beside the number of clusters.
     """
+    refuse_dask(X, "X")
+    refuse_dask(labels, "labels")
     survey = Survey(
         as_source(X, sample_weight), schema, Reading(keeps_numbers=True), column_weights
     )

@@ -8,6 +8,7 @@ import pyarrow as pa
 from numpy import ndarray as Array
 
 from fastcat.data.cells import MAX_LEVELS, Cells, from_arrow, from_numpy
+from fastcat.data.frames import refuse_dask
 from fastcat.data.labels import Label, sort_key
 from fastcat.errors import InputError
 
@@ -36,6 +37,7 @@ def codes_of(batches: Sequence[Cells], name: str, left_out: Label | None = None)
 
 
 def _cells(labels: Any, name: str) -> Cells:
+    refuse_dask(labels, name)
     if isinstance(labels, pa.Array | pa.ChunkedArray):
         return from_arrow(pa.chunked_array(labels))
     # As objects, because NumPy would turn the numbers and blanks of a mixed list into text.

@@ -9,6 +9,7 @@ from numpy import ndarray as Array
 
 from fastcat import progress
 from fastcat.data.block import Block
+from fastcat.data.frames import refuse_dask
 from fastcat.data.parts import Parts
 from fastcat.data.source import Source
 from fastcat.data.survey import Reading, Survey
@@ -54,6 +55,7 @@ class DualNeighbors(Clusterer):
         """The edges among the rows of ``X`` at the fitted thresholds, as a boolean CSR array."""
         from scipy.sparse import csr_array
 
+        refuse_dask(X, "X")
         table, n_ordered = self._map_rows(X, self._stacked).T, len(self._space.units)
         points = Points(table[:n_ordered].copy(), table[n_ordered:].astype(np.uint16, order="C"))
         placed = points.placeable(self._index.max_mismatches)
@@ -107,7 +109,7 @@ class DualNeighbors(Clusterer):
     def reading(self, source: Source) -> Reading:
         return Reading(keeps_numbers=True)
 
-    def _check_parameters(self) -> None:
+    def check_parameters(self) -> None:
         for name in ("eps", "merge_eps"):
             if getattr(self, name) not in (None, np.inf):
                 self._require_number(name, 0)
