@@ -9,6 +9,7 @@ _HOMES = {
     "DualNeighbors": "methods.dual",
     "EWKM": "methods.ewkm",
     "EntropyWeighted": "methods.entropy_weighted",
+    "FileSource": "data.file_source",
     "InputError": "errors",
     "KModes": "methods.k_modes",
     "KProfiles": "methods.k_profiles",

@@ -20,7 +20,7 @@ class Baseline(Learner):
     needs_all_rows: ClassVar[bool] = True
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        self._check_parameters()
+        self.check_parameters()
         with self._running(), progress.bar(bool(self.verbose)):
             survey = self.code(X, sample_weight)
             labels, weights = self._fit(survey), survey.blocks.only().row_weights()
@@ -31,7 +31,7 @@ class Baseline(Learner):
     def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Array:
         return self.fit(X, sample_weight=sample_weight).labels_
 
-    def _check_parameters(self) -> None:
+    def check_parameters(self) -> None:
         self._require_number("n_clusters", 1, whole=True)
 
     def _fit(self, survey: Survey) -> Array:

@@ -67,7 +67,7 @@ class Dense(Baseline):
     def reading(self, source: Source) -> Reading:
         return Reading(keeps_numbers=True)
 
-    def _check_parameters(self) -> None:
+    def check_parameters(self) -> None:
         self._require_number("max_rows", 2, whole=True)
 
     def _fit(self, survey: Survey) -> Array:

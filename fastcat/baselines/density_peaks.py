@@ -117,8 +117,8 @@ class DensityPeaks(Dense):
     variant: str = "amdpc"
     percent: float = 1.5
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         if self.n_clusters is not None:
             self._require_number("n_clusters", 1, whole=True)
         self._require_choice("variant", "amdpc", "dpc-m")

@@ -37,8 +37,8 @@ class IJMSpectral(Dense):
     sigma: float = 2.0
     n_init: int = 10
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         self._require_number("n_clusters", 1, whole=True)
         self._require_number("n_init", 1, whole=True)
         self._require_number("sigma", 1e-100, strict=True)

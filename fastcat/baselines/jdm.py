@@ -95,8 +95,8 @@ class JDMKModes(CentredBaseline):
     _: KW_ONLY
     beta: float | None = None
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         if self.beta is not None:
             self._require_number("beta", 0)
 

@@ -46,8 +46,8 @@ class KCenters(CentredBaseline):
     def reading(self, source: Source) -> Reading:
         return Reading(keeps_numbers=True)
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         self._require_number("gamma", 0)
 
     def _rule(self, survey: Survey) -> Rule:

@@ -57,8 +57,8 @@ class WeightedKPrototypes(CentredBaseline):
     def reading(self, source: Source) -> Reading:
         return Reading(keeps_numbers=True)
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         self._require_number("exponent", 1, strict=True)
 
     def _rule(self, survey: Survey) -> Rule:

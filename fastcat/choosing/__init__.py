@@ -61,7 +61,7 @@ def choose_k(
         raise InputError(f"choose_k needs a fastcat estimator with n_clusters, not {estimator!r}.")
     ks = _checked(ks)
     template: Any = replace(estimator, n_clusters=ks[-1])  # type: ignore[call-arg]
-    template._check_parameters()
+    template.check_parameters()
     random = template._random()
     if not isinstance(template.random_state, numbers.Integral):
         template.random_state = int(random.integers(2**31))  # The last fit must repeat the trial.

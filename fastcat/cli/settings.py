@@ -22,7 +22,7 @@ def make_estimator(
         others = [name for name in METHODS if hasattr(method_class(name), "metric")]
         raise InputError(f"{method} takes no --metric. These do: {', '.join(others)}.")
     model.set_params(**parse_settings(settings, metric))
-    model._check_parameters()  # A fit would too, but only after the files have been read.
+    model.check_parameters()  # A fit would too, but only after the files have been read.
     return model
 
 

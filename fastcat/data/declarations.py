@@ -58,8 +58,9 @@ def find_column(key: Any, names: Sequence[str], asker: str) -> str:
         return str(key)
     if isinstance(key, int | np.integer) and -len(names) <= key < len(names):
         return names[int(key)]
-    close = get_close_matches(str(key), names, 1)
-    hint = f" Did you mean {close[0]!r}?" if close else ""
+    folded = {name.casefold(): name for name in names}
+    close = get_close_matches(str(key).casefold(), folded, 1)
+    hint = f" Did you mean {folded[close[0]]!r}?" if close else ""
     raise InputError(f"{asker} names column {key!r}, which is not in the data.{hint}")
 
 

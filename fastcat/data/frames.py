@@ -17,7 +17,7 @@ from fastcat.data.hints import Hints
 from fastcat.errors import InputError
 from fastcat_kernels import threads
 
-_WORTH_THREADS = 20_000  # Rows below which work on one column is too short to hand over.
+_WORTH_THREADS = 50_000  # Rows below which work on one column is too short to hand over.
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ Label = bool | int | float | str
 BARE_NA = "NA"  # How R writes a blank: see ``Hints.na_is_blank``.
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", re.ASCII)
+_DIGITS = {0x2212: "-"} | {0xFEE0 + ord(sign): sign for sign in "0123456789.+-"}  # Full width.
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---")
 
 
@@ -38,7 +39,7 @@ def as_number(label: Label | None) -> float | None:
     """The number that a label is or spells."""
     if not isinstance(label, str):
         return label
-    text = label.strip()
+    text = (label if label.isascii() else label.translate(_DIGITS)).strip()
     if not _NUMBER.fullmatch(text):
         return None
     return int(text) if text.isdigit() and len(text) < 99 else simplest(float(text))
@@ -60,8 +61,6 @@ def match_key(label: Label) -> Label:
     text = str(label)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
-        if (number := as_number(text)) is not None:
-            return number
     text = " ".join(text.casefold().split()).removesuffix(".")
     return {"true": True, "false": False}.get(text, text)
 

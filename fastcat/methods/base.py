@@ -49,7 +49,7 @@ class Clusterer(Learner):
 
         ``sample_weight`` is a number per row, or the name of the column that holds them.
         """
-        self._check_parameters()
+        self.check_parameters()
         with self._running(), progress.bar(bool(self.verbose)):
             survey = self.code(X, sample_weight)
             progress.report("Learning from the columns", 0.2)
@@ -161,7 +161,7 @@ class Clusterer(Learner):
         """Lazy labels would bring the data with them, or need its cluster."""
         return {name: value for name, value in vars(self).items() if not is_dask(value)}
 
-    def _check_parameters(self) -> None:
+    def check_parameters(self) -> None:
         """Before any data is read."""
 
     def _fit(self, survey: Survey) -> tuple[Parts[Array], int]:

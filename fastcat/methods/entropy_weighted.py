@@ -78,8 +78,8 @@ class EntropyWeighted(ColumnWeighted):
     def reading(self, source: Source) -> Reading:
         return Reading(keeps_numbers=True)
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         self._require_choice("weighting", "clusters", "columns", "none")
         self._require_number("sigma", 0.02)
 

@@ -48,8 +48,8 @@ class EWKM(ColumnWeighted, WithCentroids):
     lam: float | None = None
     max_iter: int = 100
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         self._require_choice("dispersion", "mean", "sum")
         if self.lam is not None:
             self._require_number("lam", 0, strict=True)

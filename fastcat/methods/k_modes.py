@@ -52,8 +52,8 @@ class KModes(WithCentroids):
     init: Any = "Cao"
     max_iter: int = 100
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         self._require_choice("center", "best", "mode")
 
     def reading(self, source: Source) -> Reading:

@@ -59,8 +59,8 @@ class KPrototypes(WithCentroids):
         kinds = dict.fromkeys(source.names, "numeric") | dict.fromkeys(nominal, "nominal")
         return Reading(keeps_numbers=True, verbatim=True, kinds=kinds)
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         self._require_choice("scale", "auto", "standard", "minmax", None)
         if self.gamma is not None:
             self._require_number("gamma", 0)

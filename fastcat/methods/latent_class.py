@@ -55,8 +55,8 @@ class LatentClass(Centred):
         """The classes' prior probabilities."""
         return np.exp2(-self._costs.offsets[0, self._order])
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         self._require_number("smoothing", 0)
 
     def reading(self, source: Source) -> Reading:

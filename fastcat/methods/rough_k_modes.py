@@ -108,8 +108,8 @@ class RoughKModes(WithCentroids):
     gamma: Any = 1.0
     max_iter: int = 100
 
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
+    def check_parameters(self) -> None:
+        super().check_parameters()
         self._require_choice("variant", "yuan", "cao", "ng")
 
     def _rule(self, survey: Survey) -> NgRule | YuanRule:

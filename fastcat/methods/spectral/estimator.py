@@ -70,7 +70,7 @@ class NaturalSpectral(Clusterer):
     def reading(self, source: Source) -> Reading:
         return Reading(keeps_numbers=True)
 
-    def _check_parameters(self) -> None:
+    def check_parameters(self) -> None:
         self._require_number("n_init", 1, whole=True)
         self._require_number("max_iter", 1, whole=True)
         self._require_number("tol", 0)
