@@ -1,0 +1,45 @@
+"""``fastcat.compare`` over several data sets."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+import fastcat
+from experiments.data import Dataset
+from fastcat.errors import ConvergenceWarning
+
+SINGLE_START = {"init": "random", "n_init": 1}
+RUNS = 50
+
+
+def compare(
+    sets: Mapping[str, Dataset], methods: Mapping[str, Any], seeds: int, **settings: Any
+) -> pd.DataFrame:
+    """``result[index]`` has a row per set and a column per method, blank where one is refused."""
+    summaries = []
+    for name, dataset in sets.items():
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # Such a run counts as it ended.
+            found = fastcat.compare(
+                dataset.frame,
+                dataset.classes,
+                methods,
+                seeds=seeds,
+                schema=dataset.schema,
+                **settings,
+            )
+        summaries += [row | {"set": name} for row in found.rows]
+    return by_set_and_method(summaries)
+
+
+def by_set_and_method(records: list[dict[str, Any]]) -> pd.DataFrame:
+    """The means of records that have a "set", a "method" and some indices."""
+    frame = pd.DataFrame(records)
+    means = frame.groupby(["set", "method"], sort=False).mean(numeric_only=True)
+    return (
+        means.unstack()
+        .reindex(frame["set"].unique())
+        .reindex(columns=frame["method"].unique(), level="method")
+    )
