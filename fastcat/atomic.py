@@ -10,7 +10,7 @@ from pathlib import Path
 def staging() -> Iterator[Callable[[Path], Path]]:
     """Gives a function from a file's path to where it should be written for now.
 
-    The files all take their places at the end of the block, or none does.
+    The files take their places only once the block has written them all.
     """
     drafts: dict[Path, Path] = {}
 

@@ -39,7 +39,7 @@ def compare(
     from fastcat.cli.settings import parse_settings
     from fastcat.data.declarations import find_column
     from fastcat.data.file_source import FileSource
-    from fastcat.data.survey import Reading, infer_schema
+    from fastcat.data.reading import Reading, infer_schema
 
     startup.limit_readers(jobs)
     startup.load_kernels_directly()
@@ -49,11 +49,9 @@ def compare(
     label = find_column(label, source.names, "--label")
     if label == source.files.weight:
         raise InputError(f"Column {label!r} cannot be both --label and --weight.")
-    source.reserved[label] = "the labels"
     with progress_bar():
-        inferred, census = infer_schema(source, schema, Reading())
+        inferred, census = infer_schema(comparing.without_labels(source, label), schema, Reading())
     say(describe_input(census.n_rows, len(source.files.paths), inferred) + "\n")
-    del source.reserved[label]  # The comparison reads it, and then sets it aside itself.
     with progress_bar():
         comparison = comparing.compare(source, label, names, k, seeds, **parameters)
     if all(row["error"] for row in comparison.rows):

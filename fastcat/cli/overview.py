@@ -4,8 +4,9 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 
-from fastcat.cli.console import counted
+from fastcat.data.notes import REPEATS, WHOLE_NUMBERS
 from fastcat.data.schema import Column, Schema
+from fastcat.text import counted, listed
 
 _WIDTH = 100
 _MOST_GROUPS = 6  # Of one kind; the rest are named together.
@@ -28,7 +29,7 @@ def describe_schema(schema: Schema) -> str:
         lines += [_line(heading * (at == 0), *group) for at, group in enumerate(ranked)]
     lines += [_line("off-scale" * (at == 0), *g) for at, g in enumerate(_off_scale(schema))]
     advice = "To change any of this, edit what 'fastcat schema' prints and pass it as --schema."
-    if any("whole numbers" in column.note for column in schema.values()):
+    if any(WHOLE_NUMBERS in column.note for column in schema.values()):
         advice += '\nWhole numbers that are only codes need kind = "nominal" there.'
     return "\n".join([*lines, advice])
 
@@ -50,10 +51,10 @@ def _details(column: Column) -> str:
     if _is_constant(column):
         return "everyone answers alike"
     if column.role == "describe":
-        return next((note for note in notes if note.startswith("repeats")), "")
+        return next((note for note in notes if note.startswith(REPEATS)), "")
     if column.kind == "ordinal" and column.levels:
         span = f"{_short(column.levels[0])} to {_short(column.levels[-1])}"
-        return f"whole numbers, {span}" if "whole numbers" in column.note else span
+        return f"whole numbers, {span}" if WHOLE_NUMBERS in column.note else span
     if column.kind == "multiple":
         return "one yes/no item per option"
     return "tick boxes, blank is not ticked" if column.tick_box else ""
@@ -80,7 +81,7 @@ def _some(names: Sequence[str], room: int) -> str:
     shown: list[str] = []
     for name in map(_short, names):
         if (room := room - len(name) - 2) < 0 and len(shown) < len(names) - 1:
-            return f"{', '.join(shown)} and {len(names) - len(shown):,} more"
+            return listed(list(map(_short, names)), len(shown))
         shown.append(name)
     return ", ".join(shown)
 

@@ -18,7 +18,7 @@ def schema(
     """Print how the columns are read, as TOML to edit."""
     from fastcat.data.declarations import to_toml
     from fastcat.data.file_source import FileSource
-    from fastcat.data.survey import infer_schema
+    from fastcat.data.reading import infer_schema
     from fastcat.methods import method_class
 
     startup.load_kernels_directly()

@@ -1,77 +1,95 @@
 """New rows for a saved model: their labels, and how the segments' shares moved."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+from numpy import ndarray as Array
 
 from fastcat import progress
-from fastcat.cli.console import counted, note
+from fastcat.cli.console import note
 from fastcat.cli.labels import Labeller
+from fastcat.data.encoding import Unseen
 from fastcat.data.file_source import FileSource
-from fastcat.data.files.selection import THE_ID, THE_WEIGHT, Selection
+from fastcat.data.files.selection import Selection
+from fastcat.data.notes import THE_ID, THE_WEIGHT
 from fastcat.errors import InputError
 from fastcat.methods.base import Clusterer
 from fastcat.methods.scoring import describe_unseen
-from fastcat.tabular import aligned
+from fastcat.text import aligned, counted
 
 _MOST_LINES = 30
 
 
 def open_wave(
     paths: Sequence[str], model: Clusterer, weight: str | None, id: str | None
-) -> FileSource:
+) -> Selection:
     """With the fit's weight and id columns, unless others are given or a file lacks them."""
     files = Selection(paths, weight, id)
     files.weight = files.weight or next(filter(files.all_have, _reserved(model, THE_WEIGHT)), None)
     files.id = files.id or next(filter(files.all_have, _reserved(model, THE_ID)), None)
-    return FileSource(files)
+    return files
+
+
+@dataclass
+class Counts:
+    """Unlabelled rows come first, and those of clusters too small for a profile last."""
+
+    rows: Array
+    sizes: Array
+    unseen: Unseen
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(self.rows + other.rows, self.sizes + other.sizes, self.unseen + other.unseen)
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.rows.sum())
+
+    def check(self) -> None:
+        if self.n_rows and self.rows[0] == self.n_rows and self.unseen:
+            example = describe_unseen(self.unseen)[0]
+            raise InputError(f"No row has answers that the model knows. For example, {example}")
+
+    def warn(self) -> None:
+        if lines := describe_unseen(self.unseen):
+            note("Warning: Answers not seen in the fit were skipped.")
+            note("\n".join(f"  {line}" for line in _abridged(lines, "column")))
+
+    def describe(self, model: Clusterer, weight: str | None) -> str:
+        names, before = model.names_, model.profiles.shares
+        after = self.sizes[1:-1] / (self.sizes[1:-1].sum() or 1)
+        rows = [
+            [name, f"{n:,}", f"{old:.1%}", f"{new:.1%}", f"{100 * (new - old):+z.1f}"]
+            for name, n, old, new in zip(names, self.rows[1:-1], before, after, strict=True)
+        ]
+        table = aligned([["segment", "rows", "fit", "now", "points"], *rows])
+        lines = _abridged(table.splitlines(), "segment")
+        if weight:
+            lines.append(f"Shares are weighted by {weight}.")
+        elif _reserved(model, THE_WEIGHT):
+            lines.append("The fit's shares are weighted and the new ones are not: pass --weight.")
+        if self.rows[0]:
+            lines.append(f"No segment (-1): {counted(int(self.rows[0]), 'row')}.")
+        return "\n".join(lines)
 
 
 class Wave:
     def __init__(self, model: Clusterer, source: FileSource) -> None:
         self.model, self.source, self.scorer = model, source, model.scorer(source)
-        self.n_rows = 0
-        # Unlabelled rows come first, and those of clusters too small for a profile last.
-        self._rows = np.zeros(len(model.names_) + 2, np.int64)
-        self._sizes = np.zeros(len(self._rows))
+        n_bins = len(model.names_) + 2
+        self.counts = Counts(np.zeros(n_bins, np.int64), np.zeros(n_bins), self.scorer.unseen)
 
     def labels(self) -> Iterator[pa.Table]:
-        labeller, n_bins = Labeller(self.model, self.source), len(self._rows)
+        labeller, n_bins = Labeller(self.model, self.source), len(self.counts.rows)
         for batch, origin in self.source.read(self.scorer.coding.sources):
-            progress.report(f"Labelled {self.n_rows:,} rows")
+            progress.report(f"Labelled {self.counts.n_rows:,} rows")
             labels, confidence = self.scorer(replace(batch, weights=None))
             bins = np.minimum(labels + 1, n_bins - 1)
-            self._rows += np.bincount(bins, minlength=n_bins)
-            self._sizes += np.bincount(bins, batch.weights, n_bins)
-            self.n_rows += batch.n_rows
+            self.counts.rows += np.bincount(bins, minlength=n_bins)
+            self.counts.sizes += np.bincount(bins, batch.weights, n_bins)
             yield labeller.table(origin, labels, confidence)
-        if self.n_rows and self._rows[0] == self.n_rows and self.scorer.unseen:
-            example = describe_unseen(self.scorer.unseen)[0]
-            raise InputError(f"No row has answers that the model knows. For example, {example}")
-
-    def warn(self) -> None:
-        if lines := describe_unseen(self.scorer.unseen):
-            note("Warning: Answers not seen in the fit were skipped.")
-            note("\n".join(f"  {line}" for line in _abridged(lines, "column")))
-
-    def describe(self) -> str:
-        names, before = self.model.names_, self.model.profiles.shares
-        after = self._sizes[1:-1] / (self._sizes[1:-1].sum() or 1)
-        rows = [
-            [name, f"{n:,}", f"{old:.1%}", f"{new:.1%}", f"{100 * (new - old):+z.1f}"]
-            for name, n, old, new in zip(names, self._rows[1:-1], before, after, strict=True)
-        ]
-        table = aligned([["segment", "rows", "fit", "now", "points"], *rows])
-        lines = _abridged(table.splitlines(), "segment")
-        if self.source.files.weight:
-            lines.append(f"Shares are weighted by {self.source.files.weight}.")
-        elif _reserved(self.model, THE_WEIGHT):
-            lines.append("The fit's shares are weighted and the new ones are not: pass --weight.")
-        if self._rows[0]:
-            lines.append(f"No segment (-1): {counted(int(self._rows[0]), 'row')}.")
-        return "\n".join(lines)
 
 
 def _reserved(model: Clusterer, reason: str) -> list[str]:

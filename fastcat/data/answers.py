@@ -7,6 +7,7 @@ from fastcat.data import scales
 from fastcat.data.census import Values
 from fastcat.data.declarations import Declaration
 from fastcat.data.labels import BARE_NA, Label, as_label, as_number, match_key
+from fastcat.data.numbers import amount
 
 
 class Answers:
@@ -19,6 +20,7 @@ class Answers:
         self.counts: Counter[Label] = Counter()
         self.missing: list[Label] = []
         self.respelled: Label | None = None  # A text that was written in several ways.
+        self.has_bare_na = False
         self._declared = declared
         self._count(values, verbatim)
         if declared.missing is None:
@@ -34,6 +36,11 @@ class Answers:
     def texts(self) -> list[Label]:
         """The answers that spell no number."""
         return [label for label in self.counts if as_number(label) is None]
+
+    @property
+    def words(self) -> list[Label]:
+        """The texts that are not top or bottom codes such as "65+" either."""
+        return [label for label in self.texts if amount(label) is None]
 
     def set_aside(self, codes: Iterable[Label]) -> None:
         """Take answers off the scale, unless the user has said otherwise."""
@@ -52,9 +59,12 @@ class Answers:
         """Each answer takes its declared spelling, or else its commonest."""
         listed = [*(self._declared.levels or ()), *(self._declared.missing or ())]
         exact, spelling = set(listed), {match_key(label): label for label in reversed(listed)}
+        labelled: dict[Label, Label] = {code: label for label, code in values.telling_codes.items()}
         for label, count in sorted(values.counts.items(), key=lambda x: (-x[1], str(x[0]))):
             if label not in exact:
+                label = labelled.get(match_key(label), label)  # Another file may give the code.
                 if label == BARE_NA and values.hints.na_is_blank:
+                    self.has_bare_na = True
                     continue
                 key = match_key(label)
                 if key in spelling or not verbatim:

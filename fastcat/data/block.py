@@ -10,7 +10,7 @@ from fastcat.data.features import Features
 from fastcat.data.matching import matcher
 from fastcat.data.schema import Column
 from fastcat.data.table import CodedTable
-from fastcat_kernels.costs import Rows
+from fastcat_kernels.costs import RowArrays
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # Odd, so multiplying by it loses nothing.
 
@@ -31,7 +31,7 @@ class Block:
         wanted = [table.number_names.index(column.name) for column in features.numbers]
         numbers = table.numbers if len(wanted) == len(table.numbers) else table.numbers[wanted]
         codes = table.codes[: len(self.layout.first_code) - 1]
-        self.rows = Rows(codes, numbers, table.weights, self._silent(numbers))
+        self.rows = RowArrays(codes, numbers, table.weights, self._silent(numbers))
         self.memo: dict[str, Any] = {}  # What passes keep between calls. Losing it costs only time.
 
     def __reduce__(self) -> tuple[type, tuple]:

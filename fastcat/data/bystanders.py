@@ -7,6 +7,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.data.labels import Label
+from fastcat.data.notes import WEIGHT_NOTE
 
 _ENOUGH_TO_TELL = 20  # Fewer distinct values may well be all different by chance.
 _MANY = 1000  # More answers than any question offers.
@@ -14,7 +15,8 @@ _FEW_WRITE_INS = 5
 # From about 1990 to 2100: spreadsheet days, yyyymmdd, and Unix seconds and milliseconds.
 _TIME_RANGES = ((32_000, 73_000), (1.99e7, 2.1e7), (6e8, 4.1e9), (6e11, 4.1e12))
 _ID_NAME = re.compile(
-    r"(^|[\W_])(id|uuid|serial|respondent|index|row|seqn|unnamed: 0)$|^id[\W_]|(case|resp|user)id$",
+    r"(^|[\W_])(id|uuid|serial|respondent|index|row|seqn|unnamed: 0)$|^id[\W_]"
+    r"|(case|resp(ondent)?|user|record|participant|person)[\W_]?(id|no|nr|num(ber)?)$|^(record|pid)$",
     re.IGNORECASE,
 )
 _CAMEL_ID_NAME = re.compile(r"[a-z](ID|Id)$")
@@ -38,7 +40,6 @@ _WRITE_IN_NAME = re.compile(
 )
 
 ID_NOTE, TEXT_NOTE, TIME_NOTE = "an identifier", "free text", "a date or time"
-WEIGHT_NOTE = "looks like a survey weight: to use it as one, pass it as --weight"
 
 
 def text_reason(name: str, texts: Collection[Label], n_filled: int) -> str:

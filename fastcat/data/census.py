@@ -3,19 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import numpy as np
 from numpy import ndarray as Array
 
+from fastcat.data import scales
 from fastcat.data.cells import FEW_NUMBERS, MAX_LEVELS, Cells, Form
 from fastcat.data.frames import Batch, columns_in_parallel
 from fastcat.data.hints import Hints
-from fastcat.data.labels import Label, as_label, is_quantity
+from fastcat.data.labels import Label, as_label, as_number, is_quantity
+from fastcat.data.numbers import amount, landmarks_of
 from fastcat.data.table import NO_WEIGHTS
 from fastcat.errors import InputError
 from fastcat_kernels import sampling, threads
 
 SAMPLE_ROWS = 20_000
+_ENOUGH_CELLS = 30
 _SEED = 0x5EED
 _LIGHTEST = 1e-280  # The factor that takes weights to fixed point must be finite.
 
@@ -30,7 +34,9 @@ class Values:
     orders: list[tuple[Label, ...]] = field(default_factory=list)  # Of ordered categoricals.
     codes: dict[Label, float] = field(default_factory=dict)  # Behind value labels.
     codes_differ: bool = False
+    kinds_clash: bool = False  # One batch holds only numbers, and another only words.
     many_numbers: bool = False  # Too many to list: ``counts`` holds only the other values.
+    landmarks: set[float] = field(default_factory=set)  # Of many numbers: see ``landmarks_of``.
     many_texts: bool = False  # Too many to list: ``counts`` holds examples.
 
     @classmethod
@@ -41,7 +47,7 @@ class Values:
             for _, label, count in cells.present:
                 values.counts[label] += count
         elif cells.numbers is not None:
-            values.many_numbers = True
+            values.many_numbers, values.landmarks = True, landmarks_of(cells.numbers)
         elif cells.labels:
             values.counts.update(filter(None, map(as_label, cells.labels)))
             values.many_texts = True
@@ -54,14 +60,32 @@ class Values:
     def add(self, other: "Values", as_categories: bool) -> None:
         if self.form == "plain" and (other.form == "ordered" or not self.counts):
             self.form = other.form
+        self.kinds_clash |= {self._kind, other._kind} == {"numbers", "words"}
         self.hints = self.hints.merged(other.hints)
         self.codes = self._agreed_codes(other)
         self.orders += [order for order in other.orders if order not in self.orders]
         if not self.many_texts:
             self.counts.update(other.counts)
         self.many_numbers |= other.many_numbers
+        self.landmarks |= other.landmarks
         self.many_texts |= other.many_texts
         self._bound(as_categories)
+
+    @property
+    def telling_codes(self) -> dict[Label, float]:
+        """None if a label spells another code, for then a bare number could mean either."""
+        if any(as_number(label) not in (None, code) for label, code in self.codes.items()):
+            return {}
+        return {label: code for label, code in self.codes.items() if as_number(label) is None}
+
+    @property
+    def _kind(self) -> str:
+        """Of the first few answers, if there are enough to tell."""
+        answers = [x for x in islice(self.counts, 50) if not scales.is_non_answer(str(x))]
+        if len(answers) < 2 or self.counts.total() < _ENOUGH_CELLS:
+            return ""
+        are_words = {amount(label) is None for label in answers}
+        return "" if len(are_words) > 1 else "words" if are_words.pop() else "numbers"
 
     def _agreed_codes(self, other: "Values") -> dict[Label, float]:
         """Those of both, or none if files number their labels differently."""
@@ -76,6 +100,8 @@ class Values:
             texts = {label: n for label, n in self.counts.items() if not is_quantity(label)}
             numbers = len(self.counts) - len(texts)
             if self.many_numbers or numbers > max(FEW_NUMBERS, 9 * len(texts)):
+                listed = [as_number(label) for label in self.counts.keys() - texts.keys()]
+                self.landmarks = landmarks_of(np.array([*self.landmarks, *listed], float))
                 self.counts, self.many_numbers = Counter(texts), True
         if len(self.counts) > MAX_LEVELS:
             self.counts, self.many_texts = Counter(dict(self.counts.most_common(1000))), True
@@ -128,23 +154,45 @@ class Census:
         for name, values in later.columns.items():
             self.columns[name].add(values, name in self.as_categories)
         self.n_rows += later.n_rows
-        threshold = SAMPLE_ROWS / max(self.n_rows, 1)
-        self.samples = [sample.keep(threshold) for sample in self.samples + later.samples]
+        self.samples += later.samples
+        if sum(len(sample.luck) for sample in self.samples) > 2 * SAMPLE_ROWS:
+            self.samples = self.thinned(SAMPLE_ROWS).samples
         if self.heaviest is not None and later.heaviest is not None:
             self.heaviest = max(self.heaviest, later.heaviest)
         return self
 
     def thinned(self, n_rows: int) -> "Census":
         """With a sample of about so many rows."""
-        samples = [sample.keep(n_rows / self.n_rows) for sample in self.samples]
+        samples = [sample.keep(n_rows / max(self.n_rows, 1)) for sample in self.samples]
         return replace(self, samples=samples)
 
     def sampled(self, name: str, convert: Callable[[Cells], Array]) -> Array:
         return np.concatenate([convert(sample.cells[name]) for sample in self.samples])
 
+    def weighted_numbers(self, name: str, convert: Callable[[Cells], Array]) -> tuple[Array, Array]:
+        """A column's distribution: its exact counts where they tell it, or else the sample
+        and any known value that it has missed."""
+        values, numbers, weights = (
+            self.columns[name],
+            self.sampled(name, convert),
+            self.sampled_weights,
+        )
+        if self.n_rows <= SAMPLE_ROWS:
+            return numbers, weights
+        counts = (
+            dict.fromkeys(sorted(values.landmarks), 1) if values.many_numbers else values.counts
+        )
+        known = convert(Cells(list(counts), np.arange(len(counts), dtype=np.int32)))
+        rows = np.array(list(counts.values()), float)
+        if self.heaviest is None and not values.many_numbers:
+            return known, rows
+        missed = ~np.isin(known, numbers[weights > 0])
+        per_row = (weights.sum() or 1) / self.n_rows
+        return np.append(numbers, known[missed]), np.append(weights, rows[missed] * per_row)
+
     @property
     def sampled_weights(self) -> Array:
-        return np.concatenate([sample.weights for sample in self.samples])
+        return np.concatenate([sample.weights for sample in self.samples]) / (self.heaviest or 1)
 
     @property
     def sampled_luck(self) -> Array:

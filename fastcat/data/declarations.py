@@ -121,7 +121,8 @@ def _declaration(key: Any, entry: Any) -> Declaration:
         raise InputError(f"The schema's entry for {key!r} is wrong: {error}{choices}.") from None
     answers = [*(declared.levels or ()), *(declared.missing or ())]
     if len(set(answers)) < len(answers) or math.inf in answers or -math.inf in answers:
-        raise InputError(f"The schema's entry for {key!r} lists an answer twice, or an infinity.")
+        fault = "an answer twice among its levels and missing, or an infinity"
+        raise InputError(f"The schema's entry for {key!r} lists {fault}.")
     if declared.levels and not declared.kind:
         return msgspec.structs.replace(declared, kind="ordinal")
     return declared

@@ -10,7 +10,7 @@ from fastcat.data.cells import MAX_LEVELS, Cells, read_only
 from fastcat.data.frames import Batch, columns_in_parallel
 from fastcat.data.labels import Label, as_label, as_number
 from fastcat.data.matching import matcher
-from fastcat.data.numbers import to_numbers
+from fastcat.data.numbers import stray_codes, to_numbers
 from fastcat.data.schema import Column
 from fastcat.data.table import CodedTable
 from fastcat.errors import InputError
@@ -32,7 +32,7 @@ def encode(batch: Batch, table: CodedTable, start: int = 0, weight_scale: float 
             column = table.columns[position]
             cells = _prepared(column, batch.cells[column.source])
             if column.kind == "numeric":
-                numbers = _checked_numbers(column, cells)
+                numbers = _checked_numbers(column, cells, unseen)
                 indices, digits = _bin(column, cells, numbers, unseen)
                 if column.name in number_at:
                     table.numbers[number_at[column.name], rows] = numbers
@@ -84,12 +84,18 @@ def _match(column: Column, cells: Cells, unseen: Unseen) -> tuple[Array, Array]:
     return cells.indices, digits
 
 
-def _checked_numbers(column: Column, cells: Cells) -> Array:
-    numbers = read_only(to_numbers(cells, column.missing, column.ranks))
-    largest = max(np.fmax.reduce(numbers, initial=0), -np.fmin.reduce(numbers, initial=0))
-    if largest > _LARGEST_NUMBER:
+def _checked_numbers(column: Column, cells: Cells, unseen: Unseen) -> Array:
+    """A missing code that the fit never met is skipped like any other unseen answer."""
+    numbers = to_numbers(cells, column.missing, column.ranks)
+    low, high = np.fmin.reduce(numbers, initial=np.inf), np.fmax.reduce(numbers, initial=-np.inf)
+    if (largest := max(high, -low)) > _LARGEST_NUMBER:
         raise InputError(f"Column {column.name!r} holds an infinite or huge number ({largest}).")
-    return numbers
+    strays = stray_codes(column.bins[0][0], column.bins[-1][1]) if column.bins else []
+    for code in strays:
+        if low <= code <= high and (is_code := numbers == code).any():
+            unseen[column.name, code] += int(is_code.sum())
+            numbers = np.where(is_code, np.nan, numbers)
+    return read_only(numbers)
 
 
 def _bin(column: Column, cells: Cells, numbers: Array, unseen: Unseen) -> tuple[Array, Array]:
@@ -104,18 +110,23 @@ def _bin(column: Column, cells: Cells, numbers: Array, unseen: Unseen) -> tuple[
     # Few distinct values: bin each once.
     answers, digits = matcher(column), np.full(len(cells.labels) + 1, blank)
     each = replace(cells, indices=np.array([index for index, _, _ in cells.present], np.int32))
-    bins = _bins_of(read_only(to_numbers(each, column.missing, column.ranks)), column)
+    bins = _bins_of(_checked_numbers(column, each, strays := Unseen()), column)
     for (index, label, count), found in zip(cells.present, bins.tolist(), strict=True):
         digit = found if found >= 0 else answers.digit(label)
         if digit is not None:
             digits[index + 1] = digit
-        elif not answers.is_blank(label, cells.hints):
+        elif (
+            not answers.is_blank(label, cells.hints)
+            and (column.name, as_number(label)) not in strays
+        ):
             unseen[column.name, label] += count
     return cells.indices, digits
 
 
 def _bins_of(numbers: Array, column: Column) -> Array:
     """Each number's bin, or -1. A number between two bins goes to the nearer."""
+    if not column.bins:
+        return np.full(len(numbers), -1, np.int8)
     edges, bins = np.ravel(column.bins), np.empty(len(numbers), np.int8)
     coding.bin_numbers(numbers, edges[1:-1:2] / 2 + edges[2::2] / 2, bins)
     return bins

@@ -37,7 +37,11 @@ class Frame:
             data = data.to_frame()
         elif isinstance(data, np.ndarray) and data.dtype.names:
             data = {name: np.ascontiguousarray(data[name]) for name in data.dtype.names}
-        if _is_instance(data, "pandas", "DataFrame"):
+        if isinstance(data, list) and data and all(isinstance(row, Mapping) for row in data):
+            keys = list(dict.fromkeys(key for row in data for key in row))
+            data = _as_matrix([[row.get(key) for key in keys] for row in data])
+            self.names = list(map(str, keys))
+        elif _is_instance(data, "pandas", "DataFrame"):
             self.names = [str(name) for name in data.columns]
         elif hasattr(data, "__arrow_c_stream__") or isinstance(data, Mapping):
             data = _as_table(data)
@@ -129,7 +133,10 @@ def _as_matrix(data: Any) -> Array:
     if isinstance(data, np.ma.MaskedArray):
         data = np.where(np.ma.getmaskarray(data), np.array(None), data.data)
     # As objects, because NumPy would turn the numbers of a mixed list into text.
-    matrix = np.array(data, object) if isinstance(data, list | tuple) else np.asarray(data)
+    try:
+        matrix = np.array(data, object) if isinstance(data, list | tuple) else np.asarray(data)
+    except ValueError:
+        raise InputError("Expected a list of rows, each with one value for every column.") from None
     if matrix.ndim != 2:
         raise InputError(
             f"Expected a 2D array with rows of equal length, got {matrix.ndim}D. Reshape your "

@@ -14,6 +14,7 @@ from fastcat.data.cells import FEW_NUMBERS, MAX_LEVELS
 from fastcat.data.census import Census
 from fastcat.data.declarations import Declaration
 from fastcat.data.labels import Label, as_number, is_quantity, match_key, simplest, sort_key
+from fastcat.data.notes import WEIGHT_NOTE, WHOLE_NUMBERS
 from fastcat.data.numbers import (
     RATING_SPAN,
     off_scale_codes,
@@ -21,7 +22,7 @@ from fastcat.data.numbers import (
     rating_points,
     to_numbers,
 )
-from fastcat.data.orders import labelled_scale, merged_order
+from fastcat.data.orders import anchored_scale, labelled_scale, merged_order
 from fastcat.data.schema import NOT_TICKED, Column, Kind
 from fastcat.errors import InputError
 
@@ -53,7 +54,7 @@ class _Inference:
     def reason_to_ignore(self, is_named: bool) -> str:
         values = self.values
         if values.hints.ignore or values.hints.is_weight:
-            return values.hints.ignore or bystanders.WEIGHT_NOTE
+            return values.hints.ignore or WEIGHT_NOTE
         if values.form == "time":
             return bystanders.TIME_NOTE
         if not (self.counts or values.many_numbers):
@@ -82,7 +83,9 @@ class _Inference:
                 return self._ordinal()
             case "multiple":
                 return self._multiple()
-            case None if not self.verbatim:
+            case None if not (
+                self.verbatim or self.declared.tick_box or self.values.hints.tick_box
+            ):
                 return self._inferred()
         return self._nominal()
 
@@ -94,13 +97,13 @@ class _Inference:
             kept = sorted(self.counts.keys() - set(order), key=sort_key)
             return self._build("ordinal", [*order, *kept], "a rating scale")
         if self._holds_quantities:
-            self.answers.set_aside(self.answers.texts)
+            self.answers.set_aside(self.answers.words)
             self._set_aside_codes()
             points = None if self.values.many_numbers else rating_points(self.answers.numbers)
-            if not points:
+            if not points or self.answers.texts != self.answers.words:
                 return self._numeric()
             levels = [*self.answers.on_scale(points), *sorted(self.answers.texts, key=sort_key)]
-            return self._build("ordinal", levels, "whole numbers, taken as ordered")
+            return self._build("ordinal", levels, WHOLE_NUMBERS)
         is_multiple = self.values.form == "plain" and self._options
         return self._multiple() if is_multiple else self._nominal()
 
@@ -131,14 +134,14 @@ class _Inference:
     def _numeric(self) -> Column:
         self.answers.set_aside_non_answers()
         ranks: Sequence[Label] = ()
-        if texts := self.answers.texts:
+        if (texts := self.answers.words) or self.declared.levels:
             ranks = self._given_order() or self._scale() or ()
-            if self.values.many_numbers or not ranks:
+            if texts and (self.values.many_numbers or not ranks):
                 raise self._error(
                     f"holds numbers, but also {texts[0]!r}: list that as missing in the schema"
                 )
         convert = partial(to_numbers, missing=self.answers.missing, ranks=ranks)
-        bins = quantile_bins(self.census.sampled(self.name, convert), self.census.sampled_weights)
+        bins = quantile_bins(*self.census.weighted_numbers(self.name, convert))
         medians = [simplest(median) for _, median, _ in bins]
         ranges = tuple((low, high) for low, _, high in bins)
         return self._build("numeric", medians, bins=ranges, ranks=tuple(ranks))
@@ -158,6 +161,7 @@ class _Inference:
         notes = [
             respelled and f"spellings of {respelled!r} and the like are one answer",
             note,
+            kind == "nominal" and self.answers.has_bare_na and "NA is blank unless it is a level",
             listed and f"off the scale: {listed}",
         ]
         return Column(
@@ -169,7 +173,7 @@ class _Inference:
             self.declared.role or "cluster",
             self.values.hints.question,
             "; ".join(str(note) for note in notes if note),
-            codes=_telling_codes(self.values.codes),
+            codes=tuple((code, label) for label, code in self.values.telling_codes.items()),
             **details,
         )
 
@@ -181,7 +185,7 @@ class _Inference:
         numbers = [label for label in self.counts if as_number(label) is not None]
         if not (numbers or self.values.many_numbers) or not all(map(is_quantity, numbers)):
             return False
-        strays = [label for label in self.answers.texts if not is_non_answer(label)]
+        strays = [label for label in self.answers.words if not is_non_answer(label)]
         if not strays:
             return True
         is_long = self.values.many_numbers or len(numbers) > RATING_SPAN
@@ -214,6 +218,8 @@ class _Inference:
             return None
         if order := scales.scale_order(list(texts)):
             return [texts[text] for text in order]
+        if anchored := anchored_scale([texts[text] for text in texts]):
+            return anchored
         points = self._code_order()
         return points and labelled_scale({point: self.values.codes[point] for point in points})
 
@@ -245,7 +251,9 @@ class _Inference:
         return order
 
     def _set_aside_codes(self) -> None:
-        numbers = self._sample if self.values.many_numbers else self.answers.numbers
+        numbers = self.answers.numbers
+        if self.values.many_numbers:
+            numbers = [*self._sample, *self.values.landmarks]
         self.answers.set_aside(off_scale_codes(np.asarray(numbers, float)))
 
     def _refuse_unusable(self) -> None:
@@ -256,15 +264,13 @@ class _Inference:
                 f"has more than {MAX_LEVELS:,} different answers, the limit: "
                 'group them, or declare it "numeric" or "ignore"'
             )
+        if self.values.kinds_clash and not (self.values.codes or self.declared.kind):
+            raise self._error(
+                "holds numbers in one file and words in another: export both in the same way, "
+                'or declare it "nominal" if these are different answers'
+            )
         if math.inf in self.counts or -math.inf in self.counts:
             raise self._error("holds an infinite number (inf)")
 
     def _error(self, fault: str) -> InputError:
         return InputError(f"Column {self.name!r} {fault}.")
-
-
-def _telling_codes(codes: dict[Label, float]) -> tuple[tuple[float, Label], ...]:
-    """None of them if a label spells another code, for then a bare number could mean either."""
-    if any(as_number(label) not in (None, code) for label, code in codes.items()):
-        return ()
-    return tuple((code, label) for label, code in codes.items() if as_number(label) is None)

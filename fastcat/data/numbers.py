@@ -1,14 +1,18 @@
 """Columns of numbers: their off-scale codes, and the ordered levels that stand in for them."""
 
+import math
 from collections.abc import Collection
 
 import numpy as np
 from numpy import ndarray as Array
 
+from fastcat.data import scales
 from fastcat.data.cells import Cells
 from fastcat.data.labels import Label, as_number, match_key
 
-USUAL_CODES = frozenset([*range(-9, 0), 77, 88, 97, 98, 99, 997, 998, 999])
+USUAL_CODES = frozenset(
+    [-999, -99, -98, -97, *range(-9, 0), 77, 88, 97, 98, 99, 997, 998, 999, 9997, 9998, 9999]
+)
 RATING_SPAN = 12
 N_BINS = 10
 MAX_BINS = 3 * N_BINS  # Each heavy value can also cut a bin in two.
@@ -37,6 +41,19 @@ def off_scale_codes(numbers: Array) -> list[int]:
     return [int(code) for run in runs[:low] + runs[high:] for code in run]
 
 
+def landmarks_of(numbers: Array) -> set[float]:
+    """What a sample must not miss: any usual codes at the ends, and the ends without them."""
+    if not len(numbers):
+        return set()
+    ends = {float(np.fmin.reduce(numbers)), float(np.fmax.reduce(numbers))}
+    if USUAL_CODES.isdisjoint(ends):
+        return set(filter(math.isfinite, ends))
+    is_code = np.isin(numbers, list(USUAL_CODES))
+    others = landmarks_of(numbers[~is_code])
+    low, high = min(others, default=math.inf), max(others, default=-math.inf)
+    return others | {float(code) for code in np.unique(numbers[is_code]) if not low < code < high}
+
+
 def rating_points(numbers: Collection[float]) -> range | None:
     """Every whole number from the least to the greatest, if they are few."""
     if not numbers or max(numbers) - min(numbers) >= RATING_SPAN or any(n % 1 for n in numbers):
@@ -44,10 +61,24 @@ def rating_points(numbers: Collection[float]) -> range | None:
     return range(int(min(numbers)), int(max(numbers)) + 1)
 
 
+def amount(label: Label) -> float | None:
+    """The number that a label spells, or stands for as a top or bottom code."""
+    number = as_number(label)
+    return scales.open_end(str(label)) if number is None else number
+
+
+def stray_codes(low: float, high: float) -> list[int]:
+    """The usual codes that lie well outside a fitted range of whole numbers."""
+    if low % 1 or high % 1:
+        return []
+    below = (code for code in USUAL_CODES if code < 0 <= low and code < low - 1)
+    return sorted([*below, *(code for code in USUAL_CODES if code > max(90, high / 0.9))])
+
+
 def to_numbers(
     cells: Cells, missing: Collection[Label] = (), ranks: Collection[Label] = ()
 ) -> Array:
-    """Float64, with NaN for blanks, missing codes and whatever is not a number."""
+    """Float64, with NaN for blanks, missing codes and whatever is not an amount."""
     if cells.numbers is not None:
         numbers = np.asarray(cells.numbers, np.float64)
         codes = [code for code in map(as_number, missing) if code is not None]
@@ -58,7 +89,7 @@ def to_numbers(
     def number_of(label: Label) -> float | None:
         if skipped and match_key(label) in skipped:
             return None
-        return rank_of.get(match_key(label)) if ranks else as_number(label)
+        return rank_of.get(match_key(label)) if ranks else amount(label)
 
     return cells.look_up(number_of, np.nan, np.float64)
 

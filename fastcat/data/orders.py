@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
-from fastcat.data.labels import Label
-from fastcat.data.numbers import RATING_SPAN
+from fastcat.data.labels import Label, as_number, sort_key
+from fastcat.data.numbers import RATING_SPAN, rating_points
+from fastcat.data.scales import scale_order
 from fastcat.data.scales.words import sounds_like_rating
 
 
@@ -21,6 +22,17 @@ def merged_order(orders: Sequence[Sequence[Label]]) -> list[Label] | None:
         return list(TopologicalSorter(before).static_order())
     except CycleError:
         return None
+
+
+def anchored_scale(answers: Sequence[Label]) -> list[Label] | None:
+    """Consecutive points between two worded ends: "Not at all likely", 1 to 9, "Very likely"."""
+    ends = [str(label) for label in answers if as_number(label) is None]
+    points = sorted((label for label in answers if as_number(label) is not None), key=sort_key)
+    span = rating_points([as_number(point) or 0 for point in points])
+    if len(ends) != 2 or not span or len(span) > len(points) + 2 or span[0] not in (1, 2):
+        return None
+    order = scale_order(ends)
+    return [order[0], *points, order[1]] if order else None
 
 
 def labelled_scale(codes: Mapping[Label, float]) -> list[Label] | None:

@@ -5,6 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+from numpy import ndarray as Array
+
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
@@ -30,6 +33,10 @@ class Parts(Generic[Part]):
 
     def total(self, function: Callable[..., Result], *args: Any) -> Result:
         return reduce(operator.add, self.gather(function, *args))
+
+    def joined(self: "Parts[Array]") -> Array:
+        """A result per row, from parts that are in memory."""
+        return self.parts[0] if len(self.parts) == 1 else np.concatenate(self.parts)
 
     def only(self) -> Part:
         """All the rows, for the methods that need them in one place."""

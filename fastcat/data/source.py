@@ -15,6 +15,7 @@ from fastcat.data.declarations import find_column
 from fastcat.data.encoding import Unseen, encode
 from fastcat.data.frames import Batch, Frame, refuse_dask
 from fastcat.data.labels import as_number
+from fastcat.data.notes import THE_WEIGHT
 from fastcat.data.numbers import to_numbers
 from fastcat.data.parts import Parts
 from fastcat.data.schema import Column
@@ -102,9 +103,9 @@ class FrameSource(Source):
         if isinstance(weights, str):
             name = find_column(weights, self.names, "sample_weight")
             self._weights = weights_in(self.frame.cells([name])[name], name)
-            self.reserved[name] = "the weight"
+            self.reserved[name] = THE_WEIGHT
         elif weights is not None:
-            self._weights = _given_weights(weights, self.frame.n_rows)
+            self._weights = given_weights(weights, self.frame.n_rows)
 
     def rename(self, names: list[str]) -> None:
         self.names = self.frame.names = names
@@ -136,7 +137,7 @@ def weights_in(cells: Cells, name: str, first_row: int = 0) -> Array:
     return _checked(to_numbers(cells), f"The weight column {name!r}", first_row)
 
 
-def _given_weights(weights: Any, n_rows: int) -> Array:
+def given_weights(weights: Any, n_rows: int) -> Array:
     refuse_dask(weights, "sample_weight")
     try:
         numbers = np.asarray(weights, np.float64)

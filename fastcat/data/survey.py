@@ -1,9 +1,7 @@
-"""From a source to a coded survey: census, schema, coding, features."""
+"""Coded rows, with what is known about them as a whole."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,56 +10,60 @@ from msgspec.structs import replace
 from numpy import ndarray as Array
 
 from fastcat.data.block import Block
-from fastcat.data.census import Census
-from fastcat.data.declarations import Declaration, SchemaLike, declare, find_column
+from fastcat.data.declarations import SchemaLike
 from fastcat.data.features import Features
 from fastcat.data.frames import is_dask
-from fastcat.data.inference import infer_column
 from fastcat.data.packing import starts_of
 from fastcat.data.parts import Parts
-from fastcat.data.recodes import find_recodes
-from fastcat.data.schema import Column, Schema
+from fastcat.data.reading import Reading, infer_schema
+from fastcat.data.schema import Schema
 from fastcat.data.source import Coding, FrameSource, Source
 from fastcat.data.table import CodedTable, stack, weight_scale
 from fastcat.errors import InputError
 from fastcat_kernels import sampling
 
-MAX_COLUMNS = 20_000
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How a method reads columns that the schema leaves open."""
-
-    keeps_numbers: bool = False  # Numeric columns are used as numbers, not by their bins.
-    verbatim: bool = False  # Every distinct value is a category.
-    drops_recodes: bool = False  # A column that repeats another only describes.
-    kinds: Mapping[str, Any] = field(default_factory=dict)
-
-
-_PLAIN = Reading()
+_PLAIN, _NO_SCHEMA = Reading(), Schema(())
 
 
 class Survey:
     """Coded rows. One survey can serve many fits, which then share what is learned from it."""
 
+    source: Source  # Only a survey that was read has one.
+
     def __init__(
         self,
+        tables: Parts[CodedTable],
+        features: Features | None = None,
+        schema: Schema = _NO_SCHEMA,
+        reading: Reading = _PLAIN,
+    ) -> None:
+        """Without ``features``, they are the schema's columns that vary."""
+        self.tables, self.schema, self.reading, self.columns = tables, schema, reading, schema.coded
+        if features:
+            self.features = features
+        counts = tables.total(_count_digits)
+        self.n_rows, self.n_weighted = int(counts[-1]), int(counts[-2])  # All; those with weight.
+        self.unit = counts[-3] / self.n_weighted  # The fixed-point weight of an average row.
+        self.totals = counts[:-3] / self.unit  # [digit], for all columns in turn.
+        self.memo: dict[Any, Any] = {}  # Pair tables, distances and ranges already found.
+        self.declared = repr((None, None))  # The schema and column weights that it was read with.
+        self._parent: Survey | None = None
+
+    @classmethod
+    def read(
+        cls,
         source: Source,
         schema: SchemaLike = None,
         reading: Reading = _PLAIN,
         column_weights: Any = None,
-    ) -> None:
-        self.source, self.reading = source, reading
-        self.schema, census = infer_schema(source, schema, reading, column_weights)
-        self.columns, self.n_rows = self.schema.coded, census.n_rows
-        numeric = (c.name for c in self.columns if c.kind == "numeric" and c.role == "cluster")
+    ) -> "Survey":
+        inferred, census = infer_schema(source, schema, reading, column_weights)
+        numeric = (c.name for c in inferred.coded if c.kind == "numeric" and c.role == "cluster")
         scale = weight_scale(census.n_rows, census.heaviest)
-        coding = Coding(self.columns, tuple(numeric) if reading.keeps_numbers else (), scale)
-        self.tables: Parts[CodedTable] = source.code(coding, census)
-        self._weigh()
-        self.memo: dict[Any, Any] = {}  # Pair tables, distances and samples already made.
-        self._parent: Survey | None = None
+        coding = Coding(inferred.coded, tuple(numeric) if reading.keeps_numbers else (), scale)
+        survey = cls(source.code(coding, census), None, inferred, reading)
+        survey.source, survey.declared = source, repr((schema, column_weights))
+        return survey
 
     @property
     def whole(self) -> "Survey":
@@ -125,18 +127,10 @@ class Survey:
         return view
 
     def _of_table(self, table: CodedTable) -> "Survey":
-        part = copy(self)
-        part.features, part.tables, part.n_rows = self.features, Parts([table]), table.n_rows
+        part = Survey(Parts([table]), self.features, self.schema, self.reading)
+        part.source, part.declared, part.memo = self.source, self.declared, self.memo
         part._parent = self.whole
-        vars(part).pop("blocks", None)
-        part._weigh()
         return part
-
-    def _weigh(self) -> None:
-        counts = self.tables.total(_count_digits)
-        self.n_weighted = int(counts[-1])  # Rows whose weight is not zero.
-        self.unit = counts[-2] / self.n_weighted  # The fixed-point weight of an average row.
-        self.totals = counts[:-2] / self.unit  # [digit], for all columns in turn.
 
 
 def as_source(data: Any, weights: Any = None) -> Source:
@@ -151,89 +145,15 @@ def as_source(data: Any, weights: Any = None) -> Source:
     return data
 
 
-def infer_schema(
-    source: Source, schema: SchemaLike, reading: Reading, column_weights: Any = None
-) -> tuple[Schema, Census]:
-    if not source.names:  # In the words that scikit-learn's checks expect.
-        raise InputError(
-            "The data has 0 feature(s) (shape=(0, 0)) while a minimum of 1 is required."
-        )
-    if len(source.names) > MAX_COLUMNS:
-        raise InputError(
-            f"The data has {len(source.names):,} columns, past the limit of {MAX_COLUMNS:,}: "
-            "choose the ones to use."
-        )
-    declared = _declarations(source.names, schema, reading, column_weights)
-    left_out = {name: "left out as asked" for name in declared if declared[name].kind == "ignore"}
-    left_out |= source.reserved
-    names = [name for name in source.names if name not in left_out]
-    categorical = {"nominal", "ordinal", *([None] if reading.verbatim else [])}
-    census = source.census(names, {name for name in names if declared[name].kind in categorical})
-    census.check()
-    columns = [
-        Column(name, "ignore", note=left_out[name])
-        if name in left_out
-        else infer_column(
-            name, census, declared[name], is_named=source.has_names, verbatim=reading.verbatim
-        )
-        for name in source.names
-    ]
-    if reading.drops_recodes:
-        undecided = {name for name in names if declared[name].role is None}
-        columns = _with_recodes_describing(columns, census, undecided)
-    return _without_clashes(Schema(columns)), census
-
-
-def _with_recodes_describing(
-    columns: list[Column], census: Census, undecided: set[str]
-) -> list[Column]:
-    single = (column for column in columns if column.kind not in ("ignore", "multiple"))
-    fitted = [column for column in single if column.role == "cluster" and column.weight]
-    sources = find_recodes(fitted, census, undecided)
-    notes = {name: f"repeats {source!r}, so only describes" for name, source in sources.items()}
-    return [
-        replace(c, role="describe", note=notes[c.name]) if c.name in notes else c for c in columns
-    ]
-
-
-def _without_clashes(schema: Schema) -> Schema:
-    for item in schema.coded:
-        if item.choice and item.name in schema and schema[item.name].kind != "ignore":
-            raise InputError(
-                f"Column {item.name!r} is also an option of {item.source!r}: leave one of them out."
-            )
-    return schema
-
-
-def _declarations(
-    names: Sequence[str], schema: SchemaLike, reading: Reading, column_weights: Any
-) -> dict[str, Declaration]:
-    declared = dict.fromkeys(names, Declaration()) | declare(schema, names)
-    for name, kind in reading.kinds.items():
-        declared[name] = replace(declared[name], kind=declared[name].kind or kind)
-    if column_weights is None:
-        return declared
-    if not hasattr(column_weights, "items"):
-        if np.shape(column_weights) != (len(names),):
-            raise InputError(f"column_weights needs one weight for each of {len(names)} columns.")
-        column_weights = dict(zip(names, column_weights, strict=True))
-    for key, weight in column_weights.items():
-        name = find_column(key, names, "column_weights")
-        if not (isinstance(weight, int | float | np.number) and 0 <= weight <= 1e12):
-            raise InputError(f"The weight of column {name!r} must be 0 or more, not {weight!r}.")
-        declared[name] = replace(declared[name], weight=float(weight))
-    return declared
-
-
 def _draw(table: CodedTable, seed: int, rate: float) -> tuple[CodedTable, Array]:
     rows, luck = sampling.draw(seed, table.first_row, table.n_rows, table.weights, rate)
     return table.take(rows).unweighted(), luck
 
 
 def _count_digits(table: CodedTable) -> Array:
-    """The total of each digit, then of all weights, then the number of rows that have weight."""
+    """The total of each digit, then of all weights; the rows that have weight; all the rows."""
     n_weighted = np.count_nonzero(table.weights) if len(table.weights) else table.n_rows
-    return np.append(table.count(), n_weighted)
+    return np.append(table.count(), [n_weighted, table.n_rows])
 
 
 def _nothing_varies(schema: Schema, n_rows: int) -> str:

@@ -24,11 +24,15 @@ MAX_TABLE_LEVELS = 2000
 MAX_TOTAL_LEVELS = 100_000
 
 
-def learn(survey: Survey, metric: Metric) -> LevelTables:
+def check_metric(metric: Metric) -> None:
     if not callable(metric) and not (isinstance(metric, str) and metric in METRICS):
         raise InputError(
             f"metric must be a function or one of {', '.join(METRICS)}; not {metric!r}."
         )
+
+
+def learn(survey: Survey, metric: Metric) -> LevelTables:
+    check_metric(metric)
     if ("tables", metric) not in survey.memo:
         survey.memo["tables", metric] = _learn(pair_tables(survey.whole), metric)
     return survey.memo["tables", metric]
@@ -38,26 +42,24 @@ def pair_tables(survey: Survey) -> PairTables:
     return survey.memo.setdefault("pairs", PairTables(survey.blocks, survey.features, survey.unit))
 
 
-def _past_limit(features: Features, metric: Metric) -> str:
-    """Why the metric cannot be learned for these columns, or ""."""
-    if metric == "hamming":
-        return ""
-    sizes = features.sizes * (features.is_ordinal if metric == "rank" else 1)
+def check_levels(features: Features, metric: Metric) -> None:
+    """Refuse tables that would be too large."""
+    sizes = features.sizes * (features.is_ordinal if metric == "rank" else metric != "hamming")
     if sizes.max(initial=0) > MAX_TABLE_LEVELS:
-        name = features.names[sizes.argmax()]
-        return f"column {name!r} has {sizes.max():,} levels, and the limit is {MAX_TABLE_LEVELS:,}"
-    if sizes.sum() > MAX_TOTAL_LEVELS:
-        return (
-            f"the columns have {sizes.sum():,} levels in all, and the limit is {MAX_TOTAL_LEVELS:,}"
-        )
-    return ""
+        name, limit = features.names[sizes.argmax()], MAX_TABLE_LEVELS
+        fault = f"column {name!r} has {sizes.max():,} levels"
+    elif sizes.sum() > MAX_TOTAL_LEVELS:
+        fault, limit = f"the columns have {sizes.sum():,} levels in all", MAX_TOTAL_LEVELS
+    else:
+        return
+    raise InputError(
+        f"Cannot learn this distance: {fault}, and the limit is {limit:,}. "
+        "Use metric='hamming', or leave columns out."
+    )
 
 
 def _learn(pairs: PairTables, metric: Metric) -> LevelTables:
-    if reason := _past_limit(pairs.features, metric):
-        raise InputError(
-            f"Cannot learn this distance: {reason}. Use metric='hamming', or leave columns out."
-        )
+    check_levels(pairs.features, metric)
     if not pairs.features.columns:
         return LevelTables.mismatches(pairs.features)
     tables = formulas.general(pairs, metric) if callable(metric) else METRICS[metric](pairs)

@@ -36,7 +36,7 @@ class LevelTables:
 
     def dense(self, column: int) -> Array:
         table = self.tables[column]
-        return 1 - np.eye(self.features.sizes[column]) if table is None else table
+        return self.factor * (1 - np.eye(self.features.sizes[column]) if table is None else table)
 
     @cached_property
     def largest(self) -> float:
@@ -46,7 +46,7 @@ class LevelTables:
         """The tables to their power, as clustering sums them; if asked, with largest entry 1."""
         unit = self.largest if to_unit else 1.0
         tables = [None if table is None else (table / unit) ** self.power for table in self.tables]
-        return LevelTables(self.features, tables)
+        return LevelTables(self.features, tables, 1, 1.0 if to_unit else self.factor**self.power)
 
     def expected(self, shares: Array) -> Array:
         """Each level's mean distance to answers given in these shares. Levels lie along axis -1."""

@@ -44,7 +44,7 @@ def row_costs(block: Block, costs: Costs) -> Array:
 
 
 def reduce_costs(block: Block, prices: Prices, reduce: Callable[[Array, slice], None]) -> None:
-    """Call ``reduce(costs[row, cluster], rows)`` on stretches of rows that fit in cache."""
+    """Call ``reduce(costs[row, cluster], rows)`` on a few thousand rows at a time."""
     n_clusters = prices.table.shape[1]
     step = max(2048, 65536 // n_clusters)
 

@@ -7,7 +7,10 @@ from fastcat.data.block import Block
 from fastcat.data.survey import Survey
 from fastcat.engine.passes import tally_labels
 from fastcat.engine.state import Tally
+from fastcat.errors import InputError
 from fastcat_kernels import threads
+
+_SMALLEST_WIDTH = 1e-100  # Squares must not vanish.
 
 
 def extremes(survey: Survey) -> tuple[Array, Array]:
@@ -18,9 +21,16 @@ def extremes(survey: Survey) -> tuple[Array, Array]:
     return survey.memo["extremes"]
 
 
-def widths(survey: Survey) -> Array:
-    low, high = extremes(survey)
-    return high - low
+def units(survey: Survey, scale: str | None) -> Array:
+    """What counts as 1 in each number: its range for "minmax", its deviation for "standard"."""
+    if scale is None or not survey.features.numbers:
+        return np.ones(len(survey.features.numbers))
+    widths = np.ptp(extremes(survey), axis=0)
+    if widths.min() < _SMALLEST_WIDTH:
+        name = survey.features.numbers[widths.argmin()].name
+        raise InputError(f"Column {name!r} spans less than {_SMALLEST_WIDTH}: multiply it up.")
+    lengths = widths if scale == "minmax" else deviations(survey)
+    return np.where(lengths > 0, lengths, 1)
 
 
 def deviations(survey: Survey) -> Array:

@@ -6,27 +6,24 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-import numpy as np
 import pyarrow as pa
 from numpy import ndarray as Array
 
 from fastcat import atomic, progress
 from fastcat.data.block import Block
-from fastcat.data.cells import read_only
 from fastcat.data.frames import is_dask
 from fastcat.data.parts import Parts
 from fastcat.data.source import Source
 from fastcat.data.survey import Survey
-from fastcat.data.table import CodedTable
 from fastcat.engine.search import MAX_CLUSTERS
 from fastcat.errors import InputError
 from fastcat.methods import model_file
 from fastcat.methods.estimator import parameters
 from fastcat.methods.learner import Learner
 from fastcat.methods.model_file import Model, Stored
+from fastcat.methods.numbering import order_by_size, renumber
 from fastcat.methods.scoring import Scorer
 from fastcat.report.profiles import Profiles
-from fastcat_kernels import coding, counting
 
 if TYPE_CHECKING:
     from fastcat.report.page import Report
@@ -91,11 +88,11 @@ class Clusterer(Learner):
 
     def label(self, survey: Survey) -> Parts[Array]:
         """``predict`` for rows that are coded already, with the features of the fit."""
-        return survey.blocks.apply(self._detached()._numbered_labels)
+        return self._blocks_of(survey).apply(self._detached()._numbered_labels)
 
     def confidence_of(self, survey: Survey) -> Parts[Array]:
         """From 0 to 1, how clearly each row belongs to its cluster: see ``confidence_name``."""
-        return survey.blocks.apply(self._detached()._confidence)
+        return self._blocks_of(survey).apply(self._detached()._confidence)
 
     def scorer(self, source: Source) -> Scorer:
         """A function from each of the source's batches to its labels and its confidence or None."""
@@ -182,8 +179,15 @@ class Clusterer(Learner):
     def _restore(self, state: dict[str, Array]) -> None:
         raise NotImplementedError
 
+    def _blocks_of(self, survey: Survey) -> Parts[Block]:
+        self._check_fitted()
+        theirs, own = survey.features, self._features
+        if (theirs.columns, theirs.numbers) != (own.columns, own.numbers):
+            raise InputError("These rows were coded for another fit: use predict on the data.")
+        return survey.blocks
+
     def _numbered_labels(self, block: Block) -> Array:
-        return _renumber(self._label(block), self._order)
+        return renumber(self._label(block), self._order)
 
     def _labels_and_confidence(self, block: Block) -> tuple[Array, Array | None]:
         confidence = self._confidence(block) if self.confidence_name else None
@@ -203,28 +207,14 @@ class Clusterer(Learner):
         n_digits = sum(column.n_digits for column in survey.columns)
         affordable = max(model_file.ALWAYS_PROFILED, _PROFILED_CELLS // n_digits)
         n_profiled = min(n_clusters, MAX_CLUSTERS, affordable)
-        self._order = np.argsort(-survey.tables.total(_sizes, labels, n_clusters), kind="stable")
-        numbered = labels.apply(_renumber, self._order)
+        self._order = order_by_size(survey, labels, n_clusters)
+        numbered = labels.apply(renumber, self._order)
         self._profiles = Profiles.count(survey, numbered, n_profiled)
         self.labels_ = (
-            self._lazy_labels(survey.source) if survey.is_distributed else numbered.only()
+            self._lazy_labels(survey.source) if survey.is_distributed else numbered.joined()
         )
 
     def _lazy_labels(self, source: Source) -> Any:
         """From the answers again, because Dask may give the rows in another order next time."""
         scorer = self._scorer(source, self._detached()._numbered_labels)
         return source.map_rows(scorer, scorer.coding.sources, lambda **_: None)
-
-
-def _sizes(table: CodedTable, labels: Array, n_clusters: int) -> Array:
-    sizes = np.zeros(n_clusters, np.int64)
-    counting.count_sizes(table.weights, 0, labels, sizes)
-    return sizes
-
-
-def _renumber(labels: Array, order: Array) -> Array:
-    numbers = np.full(len(order) + 1, -1, np.int32)  # Label -1 is clipped to the last entry.
-    numbers[order] = np.arange(len(order))
-    numbered = np.empty(len(labels), np.int32)
-    coding.renumber(read_only(labels), read_only(np.empty(0, np.uint8)), 0, numbers, numbered)
-    return numbered

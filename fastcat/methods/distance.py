@@ -12,8 +12,8 @@ from fastcat.distances.learning import Metric, learn
 from fastcat.engine import per_row
 from fastcat.engine.state import Costs
 from fastcat.errors import InputError
-from fastcat.methods.base import Learner
 from fastcat.methods.estimator import parameters
+from fastcat.methods.learner import Learner
 
 MAX_PAIRS = 10**9  # 8 GB of result.
 _AT_ONCE = 256  # Rows of Y that share one pass over X, as if they were clusters.
@@ -35,17 +35,20 @@ class Distance(Learner):
     @property
     def tables_(self) -> dict[Any, Array]:
         """For each column that varies, the distances between its ``levels_``."""
+        self._check_fitted()
         return {
             self._key(name): self._tables.dense(at) for at, name in enumerate(self._features.names)
         }
 
     @property
     def levels_(self) -> dict[Any, tuple]:
+        self._check_fitted()
         return {self._key(column.name): column.levels for column in self._features.columns}
 
     @property
     def weights_(self) -> dict[Any, float]:
         """Each column's entropy weight, which NewDM's and EBDM's tables include; 0 if constant."""
+        self._check_fitted()
         found = dict(
             zip(self._features.names, entropy_weights(self._features).tolist(), strict=True)
         )

@@ -8,8 +8,9 @@ from dataclasses import KW_ONLY
 import numpy as np
 from numpy import ndarray as Array
 
+from fastcat.data.reading import Reading
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey
+from fastcat.data.survey import Survey
 from fastcat.distances.tables import LevelTables
 from fastcat.engine import ranges
 from fastcat.engine.rule import Rule
@@ -24,7 +25,7 @@ _FLOOR = 0.001  # Added to every entropy, so that none is 0.
 
 class EntropyRule(WeightingRule):
     def __init__(self, survey: Survey, weighting: str, sigma: float) -> None:
-        super().__init__(LevelTables.mismatches(survey.features), ranges.widths(survey))
+        super().__init__(LevelTables.mismatches(survey.features), ranges.units(survey, "minmax"))
         self.weighting, self.has_objective = weighting, weighting == "none"
         self.frequency_centres = ProfileRule(self.tables, self.units)
         if self.features.numbers and weighting != "none":

@@ -7,8 +7,9 @@ from typing import Any
 from numpy import ndarray as Array
 
 from fastcat.data.block import Block
+from fastcat.data.reading import Reading
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey
+from fastcat.data.survey import Survey
 from fastcat.distances.learning import Metric, learn
 from fastcat.distances.tables import LevelTables
 from fastcat.engine.rule import Rule

@@ -7,8 +7,9 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.data.declarations import find_column
+from fastcat.data.reading import Reading
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey
+from fastcat.data.survey import Survey
 from fastcat.distances.learning import Metric, learn
 from fastcat.engine import ranges
 from fastcat.engine.rule import Rule
@@ -67,22 +68,19 @@ class KPrototypes(WithCentroids):
 
     def _rule(self, survey: Survey) -> Rule:
         features, tables = survey.features, learn(survey, self.metric).raised()
-        deviations = ranges.deviations(survey)
-        units = np.ones_like(deviations)
-        is_standard = self.scale == "standard" or (self.scale == "auto" and self.gamma is None)
-        if is_standard:
-            units = np.where(deviations > 0, deviations, 1)
-        elif self.scale == "minmax":
-            units = ranges.widths(survey)
+        scale = self.scale
+        if scale == "auto":
+            scale = "standard" if self.gamma is None else None
+        units = ranges.units(survey, scale)
         if self.gamma is not None:
             self.gamma_ = self.gamma
         elif not (features.numbers and features.columns):
             self.gamma_ = 1.0
-        elif is_standard:  # About its centre, the average column then varies by 1, as numbers do.
+        elif scale == "standard":  # The average column then varies by 1, as each number does.
             spreads = np.minimum.reduceat(tables.expected(features.overall), features.starts[:-1])
             self.gamma_ = float(1 / spreads.mean())
         else:
-            self.gamma_ = float((deviations / units).mean() / 2)
+            self.gamma_ = float((ranges.deviations(survey) / units).mean() / 2)
         return ModeRule(tables.times(self.gamma_), units)
 
     def _state(self) -> dict[str, Any]:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.data.block import Block
+from fastcat.data.reading import Reading
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey
+from fastcat.data.survey import Survey
 from fastcat.engine import per_row
 from fastcat.engine.passes import Rows
 from fastcat.engine.prices import to_prices
@@ -38,6 +39,7 @@ class LatentClass(Centred):
 
     @property
     def cost_(self) -> float:
+        self._check_fitted()
         return -self.log_likelihood_
 
     @property

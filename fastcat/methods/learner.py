@@ -13,9 +13,10 @@ from fastcat import progress
 from fastcat.data.block import Block
 from fastcat.data.declarations import SchemaLike
 from fastcat.data.features import Features
+from fastcat.data.reading import Reading
 from fastcat.data.schema import Schema
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey, as_source
+from fastcat.data.survey import Survey, as_source
 from fastcat.errors import InputError
 from fastcat.methods.estimator import Estimator, parameters
 from fastcat.methods.scoring import Scorer
@@ -38,20 +39,29 @@ class Learner(Estimator):
     def code(self, X: Any, sample_weight: Any = None) -> Survey:
         """The data as this estimator reads it. Pass that as ``X`` to fit often on one coding."""
         if isinstance(X, Survey):
-            if sample_weight is not None:
-                raise InputError("These rows are coded already: give the weights to code().")
-            if X.is_distributed:
-                self._check_source(X.source)
-            return X
+            return self._accepted(X, sample_weight)
         with self._running():
             progress.report("Reading", 0.0)
             source = as_source(X, sample_weight)
             self._check_source(source)
-            return Survey(source, self.schema, self.reading(source), self.column_weights)
+            return Survey.read(source, self.schema, self.reading(source), self.column_weights)
 
     def reading(self, source: Source) -> Reading:
         """How this method takes the columns that the schema leaves open."""
         return Reading()
+
+    def _accepted(self, survey: Survey, sample_weight: Any) -> Survey:
+        """Rows that are coded already, if that leaves nothing of this estimator's unheeded."""
+        declared = repr((self.schema, self.column_weights))
+        if sample_weight is not None or declared not in (survey.declared, repr((None, None))):
+            raise InputError("These rows are coded already: give weights and schema to code().")
+        if survey.is_distributed:
+            self._check_source(survey.source)
+        if not self.reading(survey.source).keeps_numbers:
+            return survey.by_levels()
+        if any(column.kind == "numeric" for column in survey.features.columns):
+            raise InputError("These rows were coded without the numbers that this method needs.")
+        return survey
 
     def _check_source(self, source: Source) -> None:
         if self.needs_all_rows and source.is_distributed:
@@ -67,7 +77,7 @@ class Learner(Estimator):
         with threads.limit(self.n_jobs):
             yield
 
-    def _random(self) -> np.random.Generator:
+    def random_generator(self) -> np.random.Generator:
         seed = self.random_state
         if isinstance(seed, np.random.RandomState):
             seed = seed.randint(2**31)

@@ -13,7 +13,7 @@ from numpy import ndarray as Array
 
 from fastcat.data.features import Features
 from fastcat.data.survey import Survey
-from fastcat.distances.learning import learn
+from fastcat.distances.learning import check_levels
 from fastcat.distances.tables import LevelTables
 from fastcat.engine.rule import Rule
 from fastcat.engine.samples import all_rows
@@ -115,7 +115,7 @@ class RoughKModes(WithCentroids):
     def _rule(self, survey: Survey) -> NgRule | YuanRule:
         if self.variant != "yuan":
             return (CaoRule if self.variant == "cao" else NgRule)(survey.features)
-        learn(survey, "rank")  # Refuses a scale too long for a table.
+        check_levels(survey.features, "rank")
         is_ordinal = survey.features.is_ordinal
         given, gamma = np.asarray(self.gamma), np.ones(len(is_ordinal))
         fits = given.dtype.kind in "iuf" and given.shape in ((), (is_ordinal.sum(),))

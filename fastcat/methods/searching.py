@@ -8,6 +8,7 @@ import numpy as np
 
 from fastcat.data.frames import refuse_dask
 from fastcat.data.survey import Survey, as_source
+from fastcat.distances.learning import check_metric
 from fastcat.engine.pool import Pool
 from fastcat.engine.rule import Rule
 from fastcat.engine.search import Search
@@ -33,11 +34,13 @@ class Searching(Learner):
     @property
     def cost_(self) -> float:
         """The total cost of the fitted rows, with weights rescaled to mean 1."""
+        self._check_fitted()
         return self.epoch_costs_[-1]
 
     @property
     def n_iter_(self) -> int:
         """Iterations on all the rows, after the starts."""
+        self._check_fitted()
         return len(self.epoch_costs_)
 
     def _rule(self, survey: Survey) -> Rule:
@@ -47,6 +50,7 @@ class Searching(Learner):
         for name in ("n_clusters", "n_init", "max_iter"):
             self._require_number(name, 1, whole=True)
         self._require_number("tol", 0)
+        check_metric(getattr(self, "metric", "hamming"))
         refuse_dask(self.init, "init")
         if isinstance(self.init, str) and self.init.lower() not in STARTS:
             raise InputError(f"init must be rows or one of {', '.join(STARTS)}; not {self.init!r}.")
@@ -55,7 +59,7 @@ class Searching(Learner):
         init = self.init.lower() if isinstance(self.init, str) else self._given_seeds(survey)
         search = Search(self.n_clusters, init, self.n_init, self.max_iter, self.tol)
         rule = self._rule(survey)
-        self._keep(search.run(rule, survey, self._random()), rule, survey)
+        self._keep(search.run(rule, survey, self.random_generator()), rule, survey)
         if not self.converged_:
             message = f"{type(self).__name__} did not converge in max_iter={self.max_iter}."
             warnings.warn(message, ConvergenceWarning, stacklevel=4)

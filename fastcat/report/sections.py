@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import ndarray as Array
 
-from fastcat.data.bystanders import WEIGHT_NOTE
+from fastcat.data.notes import WEIGHT_NOTE
 from fastcat.data.schema import Schema
 from fastcat.report.caveats import Caveat
 from fastcat.report.heatmap import HeatMap, Question
 from fastcat.report.profiles import Profiles, ratio
 from fastcat.report.statistics import Z_95
 from fastcat.report.traits import Trait, find_traits, is_repeat
-from fastcat.report.wording import NO_FIGURE, counted, listed, percent, plain, title_of
+from fastcat.report.wording import NO_FIGURE, percent, title_of
+from fastcat.text import counted, listed, plain
 
 MOST_SEGMENTS = 20
 _MOST_SIZES = 50
@@ -137,25 +138,6 @@ def data_notes(profiles: Profiles, schema: Schema) -> Iterator[tuple[str, str]]:
 
 def blank_share(profiles: Profiles) -> float:
     return float(ratio(profiles.blanks.sum(), profiles.counts.sum()))
-
-
-def comparison_rows(comparison: Mapping[str, Any]) -> list[tuple[int, list[str]]]:
-    """Each k with its figures."""
-    objectives = [abs(row["objective"] or 0) for row in comparison["rows"]]
-    forms = {
-        "objective": "{:,.0f}".format if max(objectives, default=0) >= 1000 else "{:.4g}".format,
-        "silhouette": "{:.3f}".format,
-        "cum": "{:.3f}".format,
-        "stability": "{:.2f}".format,
-        "smallest_share": "{:.1%}".format,
-    }
-    return [
-        (
-            row["k"],
-            [NO_FIGURE if row[key] is None else form(row[key]) for key, form in forms.items()],
-        )
-        for row in comparison["rows"]
-    ]
 
 
 def _joined(texts: list[str], most: int) -> str:

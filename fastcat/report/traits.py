@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray as Array
 
+from fastcat.data.notes import REPEATS
 from fastcat.data.schema import NOT_TICKED, Column
-from fastcat.report.profiles import Batch, Profiles, ratio
+from fastcat.report.profiles import Profiles, Stack, ratio
 from fastcat.report.statistics import beyond_chance
 from fastcat.report.wording import question_of, run_of
 
@@ -35,8 +36,8 @@ def find_traits(
     """For the first segments: their best traits from each role of column, one per column."""
     columns, n_segments = profiles.columns, min(n_segments, len(profiles.sizes))
     found = np.zeros((n_segments, len(columns), 6))
-    for batch in profiles.batches():
-        found[:, batch.places] = _best_runs(profiles, batch, n_segments).swapaxes(0, 1)
+    for stack in profiles.stacks():
+        found[:, stack.places] = _best_runs(profiles, stack, n_segments).swapaxes(0, 1)
 
     def best(runs: Array, role: str, most: int) -> list[Trait]:
         ranked = np.argsort(-runs[:, 0], kind="stable")[: np.count_nonzero(runs[:, 0])].tolist()
@@ -50,7 +51,7 @@ def find_traits(
 
 def is_repeat(column: Column) -> bool:
     """Whether it was found to be a recode of another column."""
-    return column.role == "describe" and column.note.startswith("repeats ")
+    return column.role == "describe" and column.note.startswith(REPEATS)
 
 
 def _trait(column: Column, start: float, stop: float, *shares: float) -> Trait:
@@ -64,16 +65,16 @@ def _trait(column: Column, start: float, stop: float, *shares: float) -> Trait:
     return Trait(column, question, answer, *shares)
 
 
-def _best_runs(profiles: Profiles, batch: Batch, n_segments: int) -> Array:
+def _best_runs(profiles: Profiles, stack: Stack, n_segments: int) -> Array:
     """[column, cluster]: the best run's score (0 if none will do), start, stop and shares."""
-    starts, stops = _runs(batch.answers.shape[-1], batch.is_ordered)
+    starts, stops = _runs(stack.answers.shape[-1], stack.is_ordered)
 
     def tally(counts: Array) -> tuple[Array, Array]:
         below = np.insert(counts.cumsum(axis=-1), 0, 0, axis=-1)
         return below[..., stops] - below[..., starts], below[..., -1:]
 
-    inside, base = tally(batch.answers[:, :n_segments])
-    total, total_base = tally(batch.answers.sum(axis=1, keepdims=True))
+    inside, base = tally(stack.answers[:, :n_segments])
+    total, total_base = tally(stack.answers.sum(axis=1, keepdims=True))
     share, overall = ratio(inside, base), ratio(total, total_base)
     gap = share - ratio(total - inside, total_base - base)
     sizes, efficiency = profiles.sizes[:n_segments, None], profiles.efficiency[:n_segments, None]

@@ -19,7 +19,7 @@ Lanes = tuple[int, ...]
 ROWS = 4  # Rows summed side by side, which hides the latency of each addition.
 
 
-class Rows(NamedTuple):
+class RowArrays(NamedTuple):
     codes: Array  # [group, row]
     numbers: Array  # [column, row], NaN where blank
     weights: Array  # [row], or empty where every row weighs 1
@@ -83,7 +83,7 @@ def row_at(first: int, place: int, stop: int) -> Any:
 
 
 @inline
-def sum_costs(rows: Rows, first: int, stop: int, lanes: Lanes, work: Workspace) -> None:
+def sum_costs(rows: RowArrays, first: int, stop: int, lanes: Lanes, work: Workspace) -> None:
     """Fill ``work.costs`` for the four rows from ``first``."""
     table, bases, offsets, bowls, costs = work
     codes, numbers, width = rows.codes, rows.numbers, width_of(work, lanes)
@@ -124,14 +124,14 @@ def cheapest(costs: Array, at: int, width: int, lanes: Lanes) -> float:
     return simd.lowest(least)
 
 
-def row_costs(rows: Rows, layout: Layout, prices: Prices, start: int, out: Array) -> None:
+def row_costs(rows: RowArrays, layout: Layout, prices: Prices, start: int, out: Array) -> None:
     """Set ``out[row - start, cluster]`` to the costs of the first run, in float64."""
     _row_costs(rows, layout, prices, start, out, *workspace(layout, prices, np.float64))
 
 
 @bare_kernel
 def _row_costs(
-    rows: Rows,
+    rows: RowArrays,
     layout: Layout,
     prices: Prices,
     start: int,

@@ -14,7 +14,7 @@ from fastcat_kernels.costs import (
     ROWS,
     Lanes,
     Prices,
-    Rows,
+    RowArrays,
     Workspace,
     cheapest,
     load_run,
@@ -28,14 +28,14 @@ from fastcat_kernels.packing import Layout
 TIE = 1e-12  # Costs closer than this, relatively, are tied, and the lowest cluster wins.
 
 
-def hard_pass(rows: Rows, layout: Layout, prices: Prices, start: int, labels: Array) -> None:
+def hard_pass(rows: RowArrays, layout: Layout, prices: Prices, start: int, labels: Array) -> None:
     """Set ``labels[run, row - start]``, to -1 for a silent row. No price may be negative."""
     _hard_pass(rows, layout, prices, start, labels, *workspace(layout, prices, np.float32))
 
 
 @bare_kernel
 def _hard_pass(
-    rows: Rows,
+    rows: RowArrays,
     layout: Layout,
     prices: Prices,
     start: int,
@@ -89,7 +89,7 @@ def _first_within(costs: Array, at: int, width: int, bound: Any, lanes: Lanes) -
 
 @bare_kernel
 def _decide(
-    rows: Rows,
+    rows: RowArrays,
     layout: Layout,
     prices: Prices,
     run: int,

@@ -1,11 +1,9 @@
 """The one place that says how kernels are compiled and cached."""
 
 import hashlib
-import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -19,7 +17,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 def kernel(function: Function, **options: bool) -> Function:
     """Compile a function that Python calls, on first use, and cache it on disk."""
     # Numba's cache watches only the kernel's own file, so the name carries the others.
-    function.__qualname__ += f"_{_digest_of_imports(function.__module__)}"
+    function.__qualname__ += f"_{_digest_of_sources()}"
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS, **options)(function))
     except RuntimeError:  # No cache folder is writable.
@@ -41,15 +39,6 @@ def inline(function: Function) -> Function:
 
 
 @cache
-def _digest_of_imports(module_name: str) -> str:
-    """A digest of the kernel modules that this one imports, directly or not."""
-    digest = hashlib.sha256()
-    homes = {
-        value.__name__ if isinstance(value, ModuleType) else str(getattr(value, "__module__", ""))
-        for value in vars(sys.modules[module_name]).values()
-    }
-    for home in sorted(homes - {module_name}):
-        if home.startswith(f"{__package__}."):
-            digest.update(Path(str(sys.modules[home].__file__)).read_bytes())
-            digest.update(_digest_of_imports(home).encode())
-    return digest.hexdigest()[:8]
+def _digest_of_sources() -> str:
+    sources = sorted(Path(__file__).parent.glob("*.py"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:8]

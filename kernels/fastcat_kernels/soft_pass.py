@@ -13,7 +13,7 @@ from fastcat_kernels.costs import (
     ROWS,
     Lanes,
     Prices,
-    Rows,
+    RowArrays,
     Workspace,
     cheapest,
     load_run,
@@ -31,7 +31,7 @@ _LN2 = math.log(2)
 
 
 def soft_pass(
-    rows: Rows, layout: Layout, prices: Prices, span: tuple[int, int], certainty: Array
+    rows: RowArrays, layout: Layout, prices: Prices, span: tuple[int, int], certainty: Array
 ) -> tuple[Array, Array]:
     """``counts[run, cluster, level]``, whose last level is the size, and for each run the weighted
     sum over rows of ``ln(sum(2 ** -cost))``.
@@ -48,7 +48,7 @@ def soft_pass(
 
 @bare_kernel
 def _soft_pass(
-    rows: Rows,
+    rows: RowArrays,
     layout: Layout,
     prices: Prices,
     span: tuple[int, int],
@@ -75,7 +75,7 @@ def _soft_pass(
 
 @inline
 def _count_shares(
-    rows: Rows,
+    rows: RowArrays,
     start: int,
     stop: int,
     certainty: Array,

@@ -5,8 +5,9 @@ import pyarrow as pa
 
 from fastcat.data.frames import Batch
 from fastcat.data.hints import Hints
+from fastcat.data.reading import Reading, infer_schema
 from fastcat.data.source import FrameSource
-from fastcat.data.survey import Reading, Survey, as_source, infer_schema
+from fastcat.data.survey import Survey, as_source
 
 
 def schema_of(data, schema=None, **reading):
@@ -38,7 +39,7 @@ def labelled(codes, labels, **hints):
 
 def decoded(data, schema=None):
     """Each coded column's cells, read back from the packed table."""
-    table = Survey(as_source(data), schema).tables.only()
+    table = Survey.read(as_source(data), schema).tables.only()
     return {
         column.name: [(*column.levels, *column.missing, None)[d] for d in table.digits(at)]
         for at, column in enumerate(table.columns)

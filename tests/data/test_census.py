@@ -2,9 +2,11 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+import fastcat
 from fastcat import InputError
 from fastcat.data.census import SAMPLE_ROWS
-from fastcat.data.survey import Reading, Survey
+from fastcat.data.reading import Reading
+from fastcat.data.survey import Survey
 from tests.data.reading import Cut, schema_of
 
 N_ROWS = 3 * SAMPLE_ROWS
@@ -35,7 +37,7 @@ def table():
 def test_batching_changes_neither_schema_nor_codes(table, cuts):
     weights = np.random.default_rng(1).lognormal(size=N_ROWS)
     reading = Reading(keeps_numbers=True, drops_recodes=True)
-    whole, cut = (Survey(Cut(table, at, weights), None, reading) for at in ([], cuts))
+    whole, cut = (Survey.read(Cut(table, at, weights), None, reading) for at in ([], cuts))
     assert cut.schema == whole.schema
     assert whole.schema["top box"].role == "describe"
     for name in ("codes", "numbers", "weights"):
@@ -64,3 +66,26 @@ def test_the_orders_of_several_batches_are_merged():
 def test_orders_that_contradict_each_other_are_refused():
     with pytest.raises(InputError, match="'q' is ordered differently"):
         schema_of(ordered_batches("SM", "MS"))
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_values_that_the_sample_misses_still_count(weighted):
+    n_rows, random = 400_000, np.random.default_rng(0)
+    rare = {f"rare{at}": np.zeros(n_rows) for at in range(6)}
+    for values in rare.values():
+        values[random.choice(n_rows, 5)] = random.uniform(50, 500, 5)
+    income = random.integers(0, 5000, n_rows)
+    income[123] = -9
+    weights = random.uniform(1, 2, n_rows) if weighted else None
+    survey = fastcat.KPrototypes().code(pa.table(rare | {"income": income}), weights)
+    assert survey.features.names == [*rare, "income"]
+    assert survey.schema["income"].missing == (-9,)
+
+
+def test_a_number_known_only_in_weightless_rows_spoils_no_neighbour():
+    answers = np.arange(4000) % 3
+    spend = np.where(np.arange(4000) < 2000, np.arange(4000) / 7, np.nan)
+    survey = fastcat.KProfiles().code(
+        pa.table({"spend": spend, "q": answers}), np.isnan(spend) * 1.0
+    )
+    assert (survey.tables.only().digits(1) == answers).all()

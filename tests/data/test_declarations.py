@@ -118,7 +118,7 @@ def test_a_mistake_in_toml_names_its_place(text, message, tmp_path):
 
 @pytest.mark.parametrize(
     ("weights", "message"),
-    [([1, 2], "one weight for each"), ({"size": -1}, "'size' must be 0"), ({"x": 1}, "'x'")],
+    [([1, 2], "one weight for each"), ({"size": -1}, "'size' must be from 0"), ({"x": 1}, "'x'")],
 )
 def test_bad_column_weights(weights, message):
     with pytest.raises(InputError, match=message):

@@ -57,7 +57,7 @@ def test_kinds(cells, kind, levels, missing):
         ([*AGES, *range(70, 96), 98], ()),
         ([*AGES, "twenty", "?"], ("?", "twenty")),
         (AGES + ["unknown"] * 200, ("unknown",)),
-        ([*AGES, "90+"], ("90+",)),
+        ([*AGES, "90+"], ()),
         ([*INCOMES, -9], (-9,)),
         ([*INCOMES, "a lot"], ("a lot",)),
         (INCOMES + [f"about {n}" for n in range(150)], tuple(f"about {n}" for n in range(150))),

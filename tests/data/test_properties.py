@@ -38,7 +38,7 @@ def random_survey(seed):
 @SEEDS
 def test_packed_codes_give_the_cells_back(seed):
     cells, schema, _ = random_survey(seed)
-    survey = Survey(as_source(cells), schema)
+    survey = Survey.read(as_source(cells), schema)
     for name, coded in decoded(cells, schema).items():
         column = survey.schema[name]
         median_of = {
@@ -52,7 +52,7 @@ def test_packed_codes_give_the_cells_back(seed):
 @SEEDS
 def test_totals_are_the_weighted_counts(seed):
     cells, schema, weights = random_survey(seed)
-    survey = Survey(as_source(cells, weights), schema)
+    survey = Survey.read(as_source(cells, weights), schema)
     weights = np.ones(survey.n_rows) if weights is None else weights / weights[weights > 0].mean()
     expected = []
     for column in survey.columns:

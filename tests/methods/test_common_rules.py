@@ -172,3 +172,16 @@ def test_any_small_survey(model, sizes, kinds, n_rows, k, blanks, weighted, seed
     assert set(model.labels_) - {-1} == set(range(k))
     assert_array_equal(model.predict(rows[::-1]), model.labels_[::-1])
     assert np.isfinite(model.cost_)
+
+
+def test_coded_rows_are_refused_where_they_would_mislead(small):
+    frame = small[0]
+    coded, model = KProfiles().code(frame), fresh(KProfiles()).fit(frame)
+    assert_array_equal(model.label(coded).only(), model.labels_)
+    assert_array_equal(fresh(KProfiles()).fit(KPrototypes().code(frame)).labels_, model.labels_)
+    with pytest.raises(fastcat.InputError, match="another fit"):
+        model.label(model.code(frame[:8]))
+    with pytest.raises(fastcat.InputError, match="without the numbers"):
+        KPrototypes().fit(coded)
+    with pytest.raises(fastcat.InputError, match="coded already"):
+        KProfiles(column_weights={"region": 2}).fit(coded)

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +14,11 @@ import pyarrow as pa
 from fastcat.data import files
 from fastcat.data.declarations import find_column
 from fastcat.data.files.paths import Paths, format_of
+from fastcat.data.files.tables import require_columns
+from fastcat.data.notes import AS_ASKED, THE_ID, THE_WEIGHT
 from fastcat.errors import InputError
 
-THE_WEIGHT, THE_ID, AS_ASKED = "the weight", "the id", "left out as asked"
+PIECE_ROWS = 2_000_000
 _HEAD_START = 3  # Batches.
 
 Item = TypeVar("Item")
@@ -42,6 +45,7 @@ class Selection:
         chosen -= self._matching(exclude or (), "--exclude")
         self.reserved = {name: AS_ASKED for name in self.names if name not in chosen}
         self.reserved |= {n: why for n, why in [(self.id, THE_ID), (self.weight, THE_WEIGHT)] if n}
+        self.has_several, self.stretch, self._base = len(self.paths) > 1, files.WHOLE, Path()
         self._begun: dict[frozenset[str], Tables] = {}
 
     @cached_property
@@ -58,12 +62,19 @@ class Selection:
 
     def tables(self, names: Collection[str]) -> Tables:
         """These columns of all the files, in order. The id is as written."""
-        for path, present in self._names_in.items():
-            if absent := [name for name in names if name not in present]:
-                listed = ", ".join(map(repr, absent[:10])) + ", ..." * (len(absent) > 10)
-                raise InputError(f"{path} lacks columns that another file has: {listed}.")
+        require_columns(names, self._names_in)
         begun, self._begun = self._begun.get(frozenset(names)), {}
         return begun or _ahead(self._read(names), 1)
+
+    def split(self) -> Iterator["Selection"]:
+        """The same rows in consecutive pieces, which processes in other folders can read."""
+        for path in self.paths:
+            for stretch in files.stretches(path, PIECE_ROWS):
+                piece = copy(self)
+                piece.paths, piece._names_in = [path], {path: self._names_in[path]}
+                piece.stretch, piece._base, piece._begun = stretch, Path.cwd(), {}
+                piece._id_type = self._id_type
+                yield piece
 
     def ids_in(self, table: pa.Table) -> pa.ChunkedArray:
         """In one type throughout: that of the Parquet files if they agree, or else text."""
@@ -84,8 +95,11 @@ class Selection:
         return pa.string()
 
     def _read(self, names: Collection[str]) -> Tables:
+        verbatim = {self.id or ""} - {""}
         for path in self.paths:
-            for table in files.batches(path, columns=set(names), verbatim={self.id or ""} - {""}):
+            for table in files.batches(
+                self._base / path, columns=set(names), verbatim=verbatim, stretch=self.stretch
+            ):
                 yield path, table
 
     def _matching(self, given: Collection[str], option: str) -> set[str]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from fastcat.data.scales.amounts import amount_ranks, numbered_ranks
+from fastcat.data.scales.amounts import amount_ranks, numbered_ranks, open_end
 from fastcat.data.scales.options import options_in, split_options
 from fastcat.data.scales.words import is_non_answer, worded_ranks
 
-__all__ = ["is_non_answer", "options_in", "scale_order", "split_options"]
+__all__ = ["is_non_answer", "open_end", "options_in", "scale_order", "split_options"]
 
 
 def scale_order(labels: Sequence[str]) -> list[str] | None:

@@ -60,6 +60,12 @@ def amount_ranks(labels: Sequence[str]) -> list[tuple[float, int, float]] | None
     return [span[:3] for span in spans]
 
 
+def open_end(label: str) -> float | None:
+    """The number that a top or bottom code stands for: 65 for "65+", 0 for "None"."""
+    span = _span(re.sub("|".join(_DAYS), "unit", label.lower()), 1)  # In the column's own units.
+    return span.low if span and span.side else None
+
+
 def numbered_ranks(labels: Sequence[str]) -> list[int] | None:
     """Each label's own number, if the words beside the numbers are a scale.
 
