@@ -11,6 +11,7 @@ from numpy import ndarray as Array
 from sklearn.cluster import AffinityPropagation, KMeans
 from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.preprocessing import minmax_scale
+from threadpoolctl import threadpool_limits
 
 from experiments import data, peers, scoring
 from experiments.data import Dataset
@@ -57,7 +58,7 @@ def _methods(dataset: Dataset) -> dict[str, Callable[[], Array]]:
     if dataset.names("nominal"):
         X = np.hstack([X, peers.one_hot(nominal.codes())])
     ours = DualNeighbors(
-        max_mismatches=_usual_mismatches(nominal), schema=dataset.schema, random_state=0
+        max_mismatches=_usual_mismatches(nominal), schema=dataset.schema, random_state=0, n_jobs=1
     )
     # At its defaults it oscillates on some sets, and with more damping alone it stops too early.
     affinity = AffinityPropagation(damping=0.9, convergence_iter=50, max_iter=1000, random_state=0)
@@ -69,8 +70,9 @@ def _methods(dataset: Dataset) -> dict[str, Callable[[], Array]]:
 
 
 def _measure(fit: Callable[[], Array], dataset: Dataset) -> dict[str, float]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", FastcatWarning)  # Of one giant cluster: the table shows it.
+    # On so few rows, threads would only add noise to the times.
+    with warnings.catch_warnings(), threadpool_limits(1):
+        warnings.simplefilter("ignore", FastcatWarning)  # Of a giant cluster, as the table shows.
         fit()  # The first call also loads its code.
         started = time.perf_counter()
         labels = fit()

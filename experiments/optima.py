@@ -42,7 +42,7 @@ def climb(answers: Array, labels: Array) -> tuple[float, Array]:
     return float(logsumexp(joint, axis=1).sum()), joint.argmax(axis=1)
 
 
-def _diagnose(dataset: Dataset) -> dict[str, float | str]:
+def _diagnose(dataset: Dataset) -> dict[str, object]:
     ours = list(quality.fits(LatentClass, dataset, dataset.k))
     theirs = list(quality.peer_fits(peers.k_means, dataset, dataset.k))
     scores = [[ari(dataset.classes, labels) for labels in runs] for runs in (ours, theirs)]

@@ -7,7 +7,8 @@ import pandas as pd
 from experiments import data, scoring
 from experiments.page import Table, side_by_side, with_mean
 from fastcat import KPrototypes, NaturalSpectral
-from fastcat.baselines import DensityPeaks, IJMSpectral
+from fastcat.baselines.density_peaks import DensityPeaks
+from fastcat.baselines.ijm_spectral import IJMSpectral
 
 _SETS = "acute_inflammations", "heart_statlog", "heart_cleveland", "credit_approval", "adult"
 _ROWS = 3000
