@@ -15,6 +15,7 @@ from benchmarks.results import Result, Runner
 _PACKAGES = {
     *("fastcat-clustering", "numba", "numpy", "pandas", "polars", "pyarrow", "scipy"),
     *("dbscan", "faiss-cpu", "kluster-fudge", "kmodes", "scikit-learn", "stepmix"),
+    *("dask", "dask-ml"),
 }
 
 

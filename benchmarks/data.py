@@ -52,6 +52,18 @@ class Standard:
 
 
 @dataclass(frozen=True)
+class Repeated:
+    """The standard million rows over and over, which takes the memory of one million."""
+
+    rows: int
+
+    def make(self) -> Sample:
+        once = Standard(min(self.rows, MILLION)).make()
+        table = pa.concat_tables([once.table] * -(-self.rows // MILLION))[: self.rows]
+        return Sample(table, once.k, np.resize(once.truth.astype(np.int8), self.rows))
+
+
+@dataclass(frozen=True)
 class Nominal:
     """Four answers in ten are the segment's favourite; the rest are drawn evenly."""
 

@@ -14,7 +14,7 @@ from fastcat.data.files.selection import Selection
 from fastcat.methods import method_class
 
 _DEFAULT = "latent-class"
-_COMMAND = "from fastcat.cli import main; main()"
+COMMAND = "from fastcat.cli import main; main()"
 _REPORT = """
 import time, fastcat
 model = fastcat.load("out/model.json")
@@ -85,7 +85,7 @@ def cluster_command(sample: Sample, form: str = "parquet") -> Task:
         labels = fastcat.read(f"out/labels{path.suffix}")["cluster"].cast("int32")
         return processes.last_peak() | {"labels": labels.to_numpy()}
 
-    return Task(lambda seed: processes.python(_COMMAND, *arguments, "--seed", seed), describe)
+    return Task(lambda seed: processes.python(COMMAND, *arguments, "--seed", seed), describe)
 
 
 def command(sample: Sample, line: str) -> Task:
@@ -96,7 +96,7 @@ def command(sample: Sample, line: str) -> Task:
         cluster.run(0)
     pq.write_table(sample.table.append_column("truth", [sample.truth]), "labelled.parquet")
     return Task(
-        lambda seed: processes.python(_COMMAND, *arguments), lambda _: processes.last_peak()
+        lambda seed: processes.python(COMMAND, *arguments), lambda _: processes.last_peak()
     )
 
 

@@ -3,11 +3,13 @@
 from fnmatch import fnmatchcase
 
 from benchmarks.cases import Case
-from benchmarks.groups import shapes, targets
+from benchmarks.groups import dask, shapes, streaming, targets
 
 GROUPS = {
     "targets": targets.cases,
     "shapes": shapes.cases,
+    "streaming": streaming.cases,
+    "dask": dask.cases,
 }
 WORST_FIRST = {"shapes"}
 
@@ -25,5 +27,5 @@ def select(patterns: list[str]) -> list[Case]:
 
     for pattern in patterns:
         if not any(matches(case, pattern) for case in every):
-            raise LookupError(f"no case is named {pattern!r}; see --list targets shapes")
+            raise LookupError(f"no case is named {pattern!r}; see --list {' '.join(GROUPS)}")
     return [case for case in every if any(matches(case, pattern) for pattern in patterns)]
