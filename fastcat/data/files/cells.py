@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,8 +10,8 @@ import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fastcat.data.files import arrays, numbers
-from fastcat.data.files.header import Column, Header
+from fastcat.data.files import arrays, numbers, zeros
+from fastcat.data.files.header import Field, Header
 from fastcat.data.files.tables import TEXT, table_of
 from fastcat.errors import FastcatWarning, InputError
 
@@ -36,11 +36,22 @@ class Tidier:
     verbatim: Collection[str]
     _marks: dict[str, str] = field(default_factory=dict)
 
-    def tidy(self, part: pa.Table) -> pa.Table:
-        cells = without_empty_rows([column.combine_chunks() for column in part.columns])
-        if _ends_in_totals(cells):
+    def tidy(self, parts: Iterable[pa.Table]) -> Iterator[pa.Table]:
+        """Each part waits for the next one with rows: only the file's last row can be totals."""
+        held: list[pa.Array] = []
+        for part in parts:
+            cells = without_empty_rows([column.combine_chunks() for column in part.columns])
+            if held and len(held[0]):
+                if not len(cells[0]):
+                    continue
+                yield self._table(held)
+            held = cells
+        if _ends_in_totals(held):
             self._warn("a row of totals is left out")
-            cells = [_encoded_anew(column[:-1]) for column in cells]
+            held = [_encoded_anew(column[:-1]) for column in held]
+        yield self._table(held)
+
+    def _table(self, cells: list[pa.Array]) -> pa.Table:
         for position in set(range(len(cells))) - {c.position for c in self.header.columns}:
             if _blanks(cells[position]).false_count:
                 self._warn(f"column {position + 1} is left out: it has no name and starts empty")
@@ -54,7 +65,7 @@ class Tidier:
                 fields.append(hints.attach(pa.field(column.name, typed[-1].type)))
         return table_of(fields, typed, len(cells[0]))
 
-    def _typed(self, cells: pa.Array, column: Column) -> pa.Array:
+    def _typed(self, cells: pa.Array, column: Field) -> pa.Array:
         if column.name in self.verbatim or not _is_text(cells):
             return cells
         if cells.type != TEXT:
@@ -77,7 +88,7 @@ class Tidier:
         if not labels.isdisjoint(blanks) or len(sample) < len(cells):
             is_blank = pc.is_in(cells, arrays.strings(list(blanks)))
             cells = pc.if_else(is_blank, arrays.null(cells.type), cells)
-        if not is_numeric:
+        if not is_numeric or zeros.count_in_cells(cells):
             return cells
         labels -= blanks
         are_whole = all(_INTEGER.fullmatch(label) for label in labels if numbers.is_number(label))

@@ -18,7 +18,9 @@ from fastcat.data.files.paths import ZIP_SIGNATURE
 from fastcat.errors import InputError
 
 CHUNK_BYTES = 1 << 22  # Large enough to hide the cost of a call, small enough to stay in cache.
-_DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh9": bz2, b"\xfd7zXZ": lzma}
+_DECOMPRESSORS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ": lzma} | {
+    b"BZh%d" % level: bz2 for level in range(1, 10)
+}
 _SAMPLE_BYTES = 1 << 16
 
 

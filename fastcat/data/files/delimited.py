@@ -11,16 +11,18 @@ from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
-from fastcat.data.files import records
+from fastcat.data.files import records, zeros
 from fastcat.data.files.cells import MAX_LABELS, Tidier
 from fastcat.data.files.decoding import utf8_chunks
 from fastcat.data.files.header import Header, find_header
 from fastcat.data.files.numbers import file_mark
 from fastcat.data.files.records import LineError
-from fastcat.data.files.tables import gather, table_of
+from fastcat.data.files.tables import TEXT, gather, table_of
 from fastcat.errors import InputError
+from fastcat.text import counted
 
 _PREFIX = re.compile(
     rb'(?:\xef\xbb\xbf)*(?:"?sep=([\t !#-~])"?[,;\t]*(?:\r\n?|\n))?', re.IGNORECASE
@@ -36,6 +38,7 @@ class _Layout:
     header: Header
     body_offset: int
     decimal_mark: str | None
+    coded: list[int]  # Columns whose first rows have leading zeros.
 
 
 def column_names(path: Path) -> list[str]:
@@ -53,7 +56,7 @@ def batches(
         pieces = records.pieces(body, layout.separator, layout.body_offset)
         as_text = [column.position for column in layout.header.columns if column.name in verbatim]
         tidier = Tidier(path, layout.header, layout.decimal_mark, columns, verbatim)
-        yield from gather(map(tidier.tidy, _parse_all(pieces, layout, as_text)))
+        yield from gather(tidier.tidy(_parse_all(pieces, layout, as_text)))
     except LineError as error:
         raise InputError(f"line {_line_number(path, error.offset):,} {error.fault}") from None
 
@@ -84,6 +87,7 @@ def _layout(text: bytes, path: Path) -> _Layout:
         header=header,
         body_offset=prefix.end() + (head[header.n_rows - 1][1] if header.n_rows else 0),
         decimal_mark=file_mark(body) or ("." if separator == "," else None),
+        coded=sorted({at for row in body for at, cell in enumerate(row) if zeros.is_code(cell)}),
     )
 
 
@@ -107,6 +111,23 @@ def _parse_all(
 
 
 def _parse(text: bytes, offset: int, layout: _Layout, as_text: list[int]) -> pa.Table:
+    """Arrow reads 07 as 7. If the lines have leading zeros that the text columns do not account
+    for, the numeric columns are read again as text, to see which have them."""
+    as_text = [*as_text, *(at for at in layout.coded if at < layout.width)]
+    table = _parse_rows(text, offset, layout, as_text)
+    if n_zeros := zeros.count_in_lines(text, layout.separator):
+        texts = (column for column in table.columns if column.type in (TEXT, pa.string()))
+        kinds = enumerate(table.schema.types)
+        numeric = [at for at, kind in kinds if kind in (pa.int64(), pa.float64())]
+        if numeric and n_zeros > sum(map(zeros.count_in_cells, texts)):
+            spelled = _parse_rows(text, offset, layout, as_text + numeric)
+            for at in numeric:
+                if zeros.count_in_cells(pc.ascii_ltrim_whitespace(spelled[at])):
+                    table = table.set_column(at, str(at), spelled[at])
+    return table
+
+
+def _parse_rows(text: bytes, offset: int, layout: _Layout, as_text: list[int]) -> pa.Table:
     if not layout.padded:
         try:
             return _arrow_table(text, layout, as_text)
@@ -147,10 +168,9 @@ def _mended(text: bytes, offset: int, layout: _Layout) -> bytes:
         for cells, end in records.rows_of(text, layout.separator):
             if not records.is_empty(cells):
                 if len(cells) < needed or not records.is_empty(cells[layout.width :]):
-                    found = f"{len(cells)} cell{'s' * (len(cells) != 1)}"
                     raise LineError(
                         offset + start,
-                        f"has {found} where the table has {needed} columns: "
+                        f"has {counted(len(cells), 'cell')} where the table has {needed} columns: "
                         f"{layout.separator.join(cells)[:60]!r}",
                     )
                 writer.writerow((cells + [""] * layout.width)[: layout.width])

@@ -14,27 +14,36 @@ from fastcat.data.files.cells import MAX_LABELS, Tidier, without_empty_rows
 from fastcat.data.files.header import Header, find_header
 from fastcat.data.files.records import HEAD_ROWS
 from fastcat.errors import FastcatWarning, InputError
+from fastcat.text import listed
 
 _DATE = r"^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d"  # How fastexcel spells a date cell.
 
 
 def column_names(path: Path) -> list[str]:
-    return [column.name for column in _sheet(path, path.stat().st_mtime_ns)[0].columns]
+    return [column.name for column in _sheet(path)[0].columns]
 
 
 def batches(
     path: Path, columns: Collection[str] | None, verbatim: Collection[str]
 ) -> Iterator[pa.Table]:
-    header, cells = _sheet(path, path.stat().st_mtime_ns)
+    header, cells = _sheet(path)
+    _parsed.cache_clear()
     as_text = {column.position for column in header.columns if column.name in verbatim}
     cells = [column if i in as_text else _narrowed(column) for i, column in enumerate(cells)]
     table = pa.Table.from_arrays(cells, names=[""] * len(cells))
-    yield Tidier(path, header, ".", columns, verbatim).tidy(table)
+    yield from Tidier(path, header, ".", columns, verbatim).tidy([table])
 
 
-@lru_cache(maxsize=1)  # Even the names cost a whole parse, and the rows are asked for next.
-def _sheet(path: Path, modified: int) -> tuple[Header, list[pa.Array]]:
-    """The header of the sheet with most cells, and the columns below it as text."""
+def _sheet(path: Path) -> tuple[Header, list[pa.Array]]:
+    header, cells, doubt = _parsed(path, path.stat().st_mtime_ns)
+    if doubt:
+        warnings.warn(f"{path}: {doubt}", FastcatWarning, stacklevel=2)
+    return header, cells
+
+
+@lru_cache(maxsize=1)  # Even the names cost a whole parse, so it is kept until the rows are read.
+def _parsed(path: Path, modified: int) -> tuple[Header, list[pa.Array], str]:
+    """The header of the sheet with most cells, the columns below it as text, and any warning."""
     try:
         book = fastexcel.read_excel(path.read_bytes())
         # As text, because fastexcel's own typing takes the answer "None" for a blank.
@@ -51,15 +60,13 @@ def _sheet(path: Path, modified: int) -> tuple[Header, list[pa.Array]]:
         for other, size in sizes.items()
         if other is not sheet and (other.width == sheet.width or 4 * size > sizes[sheet])
     ]
-    if rivals:
-        message = f"{path}: reading the largest sheet, {sheet.name!r}, and not {', '.join(rivals)}"
-        warnings.warn(message, FastcatWarning, stacklevel=2)
+    doubt = f"reading the largest sheet, {sheet.name!r}, and not {listed(rivals, 10)}"
     cells = without_empty_rows([_without_empty_text(c) for c in pa.record_batch(sheet).columns])
     head = zip(*(column[:HEAD_ROWS].to_pylist() for column in cells), strict=True)
     if not (rows := [[(cell or "").strip() for cell in row] for row in head]):
         raise InputError("the workbook is empty")
     header = find_header(rows)
-    return header, [column[header.n_rows :] for column in cells]
+    return header, [column[header.n_rows :] for column in cells], doubt if rivals else ""
 
 
 def _without_empty_text(cells: pa.Array) -> pa.Array:

@@ -14,7 +14,7 @@ Row = Sequence[str]
 _is_unit = re.compile(r"-+|\(\D+\)|\[\D+\]").fullmatch
 
 
-class Column(NamedTuple):
+class Field(NamedTuple):
     position: int
     name: str
     hints: Hints
@@ -22,7 +22,7 @@ class Column(NamedTuple):
 
 class Header(NamedTuple):
     n_rows: int  # Rows above the first respondent, titles included.
-    columns: list[Column]  # Those with neither a name nor a cell are left out.
+    columns: list[Field]  # Those with neither a name nor a cell are left out.
 
     @property
     def width(self) -> int:
@@ -42,7 +42,7 @@ def find_header(head: Sequence[Row]) -> Header:
     used = [i for i in range(end) if names[i] or any(cells[i])]
     names = [names[i] for i in used]
     hints = exports.column_hints(names, [questions[i] for i in used], [cells[i] for i in used])
-    return Header(n_rows, list(map(Column, used, unique_names(names), hints)))
+    return Header(n_rows, list(map(Field, used, unique_names(names), hints)))
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

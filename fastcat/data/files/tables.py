@@ -1,12 +1,15 @@
-"""Joining tables whose columns or types differ, and gathering small ones into batches."""
+"""Joining tables whose types differ, and gathering small ones into batches."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from pathlib import Path
 
 import msgspec
 import pyarrow as pa
 
 from fastcat.data.hints import Hints
 from fastcat.errors import InputError
+from fastcat.text import listed
 
 TEXT = pa.dictionary(pa.int32(), pa.string())
 BATCH_ROWS = 1 << 20
@@ -44,6 +47,13 @@ def gather(parts: Iterable[pa.Table]) -> Iterator[pa.Table]:
         yield concatenate(held)
 
 
+def require_columns(names: Collection[str], names_in: Mapping[Path, Collection[str]]) -> None:
+    """Filling a column with blanks would hide a renamed question, and split the rows by file."""
+    for path, present in names_in.items():
+        if absent := [repr(name) for name in names if name not in present]:
+            raise InputError(f"{path} lacks columns that another file has: {listed(absent, 10)}.")
+
+
 def concatenate(tables: Sequence[pa.Table]) -> pa.Table:
     """Stack tables by column name, widening each column to a type that holds all its parts."""
     first = tables[0].schema
@@ -54,14 +64,12 @@ def concatenate(tables: Sequence[pa.Table]) -> pa.Table:
         for t in tables
     ]
     fields, columns = [], []
-    for name in dict.fromkeys(name for table in by_name for name in table):
-        present = [table[name] for table in by_name if name in table]
+    for name in first.names:
+        parts = [table[name] for table in by_name]
         # A part with no value says nothing about the type.
-        filled = [field for field, column in present if column.null_count < len(column)]
-        field = _common_field(filled or [present[0][0]])
-        chunks = []
-        for table, named in zip(tables, by_name, strict=True):
-            chunks += _chunks_as(field, named[name][1] if name in named else None, table.num_rows)
+        filled = [field for field, column in parts if column.null_count < len(column)]
+        field = _common_field(filled or [parts[0][0]])
+        chunks = [chunk for _, column in parts for chunk in _chunks_as(field, column)]
         fields.append(field)
         columns.append(pa.chunked_array(chunks, field.type))
     return table_of(fields, columns, sum(table.num_rows for table in tables))
@@ -69,12 +77,9 @@ def concatenate(tables: Sequence[pa.Table]) -> pa.Table:
 
 def _common_field(fields: Sequence[pa.Field]) -> pa.Field:
     hints = [Hints.of(field) for field in fields]
-    merged = msgspec.structs.replace(
-        hints[0],
-        missing=tuple(dict.fromkeys(value for hint in hints for value in hint.missing)),
-        na_is_blank=any(hint.na_is_blank for hint in hints),
-        codes=hints[0].codes if len({hint.codes for hint in hints}) == 1 else (),
-    )
+    merged = reduce(Hints.merged, hints)
+    if len({hint.codes for hint in hints}) == 1:
+        merged = msgspec.structs.replace(merged, codes=hints[0].codes)
     kinds = list(dict.fromkeys(field.type for field in fields))
     try:
         schemas = [pa.schema([("", kind)]) for kind in kinds]
@@ -86,9 +91,9 @@ def _common_field(fields: Sequence[pa.Field]) -> pa.Field:
     return merged.attach(pa.field(fields[0].name, kind))
 
 
-def _chunks_as(field: pa.Field, column: pa.ChunkedArray | None, n_rows: int) -> list[pa.Array]:
-    if column is None or column.null_count == n_rows:
-        return [pa.nulls(n_rows, field.type)]
+def _chunks_as(field: pa.Field, column: pa.ChunkedArray) -> list[pa.Array]:
+    if column.null_count == len(column):
+        return [pa.nulls(len(column), field.type)]
     if column.type == field.type:
         return column.chunks
     try:

@@ -1,5 +1,6 @@
 import pytest
 
+from fastcat import FileSource, LatentClass
 from fastcat.errors import FastcatWarning, InputError
 
 
@@ -61,3 +62,35 @@ def test_a_row_of_totals_is_no_respondent(read):
     with pytest.warns(FastcatWarning, match="totals"):
         assert read("id,q\n1,2\n2,3\nTotal,5\n") == {"id": [1, 2], "q": [2, 3]}
     assert read("brand,q\nShell,2\nEsso,3\nTotal,4\n")["brand"][-1] == "Total"
+
+
+@pytest.mark.usefixtures("small_batches")
+def test_only_the_last_row_of_the_file_can_be_totals(read):
+    rows = "".join(f"Total,{2**n}\n" for n in range(50)) * 8
+    assert len(read(f"brand,q\nShell,1\nEsso,1\n{rows}Shell,1\n")["q"]) == 403
+    with pytest.warns(FastcatWarning, match="totals"):
+        assert len(read("id,q\n1,2\n2,3\nTotal,5\n" + ",\n" * 1000)["q"]) == 2
+
+
+@pytest.mark.usefixtures("small_batches")
+@pytest.mark.parametrize("at", [0, 250, 999])
+@pytest.mark.parametrize("line", ["{},{},{}", '"{}";"{}";"{}"', "{}, {}, {}", "{}|{}|{}"])
+@pytest.mark.parametrize("code", ["07", "01.5"])
+def test_a_leading_zero_anywhere_makes_a_column_text(read, at, line, code):
+    districts = [code if row == at else str(10 + row % 30) for row in range(1000)]
+    rows = [(district, f"{row:04}", row * 100) for row, district in enumerate(districts)]
+    table = read("\n".join(line.format(*row) for row in [("district", "id", "n"), *rows]))
+    assert list(zip(*table.values(), strict=True)) == rows
+
+
+def test_times_and_fractions_have_no_leading_zero(read):
+    table = read("at,share,n\n09:30:00,0.05,0\n08:00:00,0.5,100\n")
+    assert (table["at"][0].hour, table["share"], table["n"]) == (9, [0.05, 0.5], [0, 100])
+
+
+@pytest.mark.usefixtures("small_batches")
+def test_codes_are_nominal_even_if_only_the_last_batch_has_their_zeros(saved):
+    districts = [f"{39 - row // 30:02}" for row in range(39 * 30)]
+    path = saved("district,q\n" + "".join(f"{d},{row % 3}\n" for row, d in enumerate(districts)))
+    column = LatentClass().code(FileSource(path)).schema["district"]
+    assert (column.kind, len(column.levels)) == ("nominal", 39)

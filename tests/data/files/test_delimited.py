@@ -159,3 +159,8 @@ def test_a_bad_line_is_named(read, small_batches, line, n_before):
 def test_unreadable_files_name_the_cause(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize("level", [1, 5])
+def test_bzip2_at_any_level(read, level):
+    assert read(bz2.compress(CLEAN.encode(), level), "survey.csv.bz2") == TABLE

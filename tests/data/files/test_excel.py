@@ -43,3 +43,13 @@ def test_empty_and_damaged_workbooks(workbook, saved):
         files.read(workbook([]))
     with pytest.raises(InputError, match="damaged"):
         files.read(saved(workbook(ROWS).read_bytes()[:-100], "cut.xlsx"))
+
+
+def test_every_read_warns_and_none_keeps_the_workbook(workbook):
+    from fastcat.data.files import excel
+
+    path = workbook(ROWS, ROWS[:2])
+    for _ in range(2):
+        with pytest.warns(FastcatWarning, match="largest sheet"):
+            assert files.read(path).to_pydict() == TABLE
+        assert not excel._parsed.cache_info().currsize

@@ -27,14 +27,13 @@ def test_nothing_to_read(tmp_path):
 
 def test_files_are_joined_by_name(saved):
     first = saved("a,b,c,d\n1,2,,2024-01-31\n", "1.csv")
-    second = saved("d,c,b,a,e\nsoon,x,2.5,DK,7\n", "2.csv")
+    second = saved("d,c,b,a\nsoon,x,2.5,DK\n", "2.csv")
     table = files.read([first, second])
     assert table.to_pydict() == {
         "a": ["1", "DK"],
         "b": [2, 2.5],
         "c": [None, "x"],
         "d": ["2024-01-31", "soon"],
-        "e": [None, 7],
     }
     assert Hints.of(table.field("a")).is_text
 
@@ -53,7 +52,7 @@ def test_a_missing_extra_is_named(saved, monkeypatch):
 
 def test_csv_and_parquet_import_nothing_slow(tmp_path, saved):
     saved("a;b;c\n1,5;x;NA\n;;\n1.000,5; ;2\n")
-    pq.write_table(pa.table({"a": ["x"], "b": [1]}), tmp_path / "survey.parquet")
+    pq.write_table(pa.table({"a": ["x"], "b": [1], "c": [2]}), tmp_path / "survey.parquet")
     script = (
         "import sys; from fastcat.data import files; files.read(sys.argv[1]); "
         "print(*{'pandas', 'pyarrow.dataset', 'chardet'} & set(sys.modules))"
@@ -81,3 +80,18 @@ def test_real_exports(shared, name, shape, column, first):
     assert table.shape == shape
     assert table[column][0].as_py() == first
     assert files.column_names(shared / "raw" / name) == table.column_names
+
+
+def test_a_column_that_one_file_lacks_is_an_error_unless_left_out(saved):
+    paths = [saved("a,b\n1,2\n", "1.csv"), saved("a\n3\n", "2.csv")]
+    with pytest.raises(InputError, match=r"2\.csv lacks columns that another file has: 'b'"):
+        files.read(paths)
+    assert files.read(paths, columns=["a"]).to_pydict() == {"a": [1, 3]}
+
+
+def test_the_hints_of_later_files_count_too(tmp_path):
+    hints = [Hints(missing=(8,)), Hints(question="Age?", missing=(9,))]
+    for at, hint in enumerate(hints):
+        schema = pa.schema([hint.attach(pa.field("q", pa.int64()))])
+        pq.write_table(pa.table({"q": [1]}, schema), tmp_path / f"{at}.parquet")
+    assert Hints.of(files.read(tmp_path).field("q")) == Hints(question="Age?", missing=(8, 9))
