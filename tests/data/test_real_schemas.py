@@ -20,7 +20,7 @@ KINDS = {
     "semicolon_decimal_comma_teaching.csv": "N Q N2 Q2 N3 Q2 X",
     "spss_gss.sav": "X N Q N2 O2 N2 Q N Q3 O3 Q2 R3",
     "stata_gss2016_extended_missing.dta": "X O Q N3 O12",
-    "surveymonkey_starwars.csv": "X N2 T6 O20 N5 O2 N2",
+    "surveymonkey_starwars.csv": "X N2 T6 O20 N5 O3 N",
     "surveymonkey_thanksgiving.csv": "X N2 X N X N X N X N T14 X T12 X T11 X N2 T O N6 O N O N",
     "utf16_tab_decimal_comma.txt": "Q N7",
 }

@@ -12,6 +12,9 @@ ANSWERS = """None|Other|No|Never|Neutral|Not at all|None of the above|Nation|Sur
 I don't know how to swim|No, not sure why|Missing teeth|Not employed"""
 
 SCALES = """
+low|med|high|vhigh
+Lo|Mid|Hi
+Primary|High school|Some college|Bachelor's degree|Master's degree|PhD
 Strongly disagree|Disagree|Neither agree nor disagree|Agree|Strongly agree
 Strongly disagree|Disagree|Somewhat disagree|Neutral|Somewhat agree|Agree|Strongly agree
 Disagree strongly|Disagree a little|Agree a little|Agree strongly

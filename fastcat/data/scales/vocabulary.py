@@ -66,8 +66,19 @@ _LADDERS = """
     a fair amount | quite a bit, quite a lot, much | a lot, very, very much | a great deal,
     extremely, to a great extent | completely
 
-    none | very low, very small | low, small, mild | medium, moderate, middle, mid, average |
-    high, large, severe | very high, very large, very severe
+    none | very low, very small, v low, vlow | low, lo, small, mild | medium, med, moderate, mod,
+    middle, mid, average, avg | high, hi, large, big, severe | very high, very large, very severe,
+    v high, vhigh
+
+    none, no schooling, no formal education | primary, primary school, elementary school |
+    middle school, lower secondary | less than high school, less than high school degree |
+    some high school | high school, high school graduate, high school diploma, high school degree,
+    high school or equivalent, secondary, secondary school, upper secondary | some college,
+    some college no degree, some college or associate degree | associate, associates,
+    associate degree, associates degree | bachelor, bachelors, bachelor degree, bachelors degree,
+    college graduate, college degree, university, tertiary | master, masters, master degree,
+    masters degree, graduate degree, postgraduate, postgraduate degree | doctorate, phd,
+    doctoral degree
 
     too little, too few, too low, not enough | about right, just right, about the right amount |
     too much, too many, too high
