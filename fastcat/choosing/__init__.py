@@ -17,19 +17,14 @@ from fastcat.data.survey import Survey
 from fastcat.errors import FastcatWarning, InputError
 from fastcat.methods.base import Clusterer
 from fastcat.methods.learner import Learner
-from fastcat.tabular import Tabular, aligned
+from fastcat.report import k_table
+from fastcat.tabular import Tabular
+from fastcat.text import aligned
 from fastcat_kernels import threads
 
 MAX_KS = 200
 _COMPARED_ROWS = 30_000  # With over twice as many, the numbers are compared on a sample.
 _ROWS_PER_CLUSTER = 200
-_SHOWN = {  # Each column's heading and format, after k and the objective.
-    "explained": ("explained", ".3f"),
-    "silhouette": ("silhouette", ".3f"),
-    "cum": ("CUM", ".3f"),
-    "stability": ("stability", ".2f"),
-    "smallest_share": ("smallest", ".1%"),
-}
 
 
 @dataclass(repr=False, eq=False)
@@ -42,11 +37,11 @@ class Choice(Tabular):
     best_estimator: Any
 
     def __str__(self) -> str:
-        shown = {"objective": (self.objective_name, ",.1f")} | _SHOWN
-        lines = [["k", *(heading for heading, _ in shown.values()), ""]]
-        for row in self.rows:
-            cells = ("" if row[key] is None else format(row[key], shown[key][1]) for key in shown)
-            lines.append([str(row["k"]), *cells, "<- recommended" * (row["k"] == self.best_k)])
+        headings, figures = k_table.figures(self.rows, self.objective_name)
+        lines = [["k", *headings, ""]]
+        lines += [
+            [str(k), *row, "<- recommended" * (k == self.best_k)] for k, row in figures.items()
+        ]
         return f"{aligned(lines)}\n\n{self.reason}"
 
 
@@ -62,13 +57,14 @@ def choose_k(
     ks = _checked(ks)
     template: Any = replace(estimator, n_clusters=ks[-1])  # type: ignore[call-arg]
     template.check_parameters()
-    random = template._random()
+    random = template.random_generator()
     if not isinstance(template.random_state, numbers.Integral):
         template.random_state = int(random.integers(2**31))  # The last fit must repeat the trial.
-    with template._running(), progress.bar(bool(template.verbose)):
+    with progress.bar(bool(template.verbose)):
         survey = template.code(X, sample_weight)
-        compared = _rows_to_compare(template, survey, ks[-1], random)
-        evidence, faults = _gather(template, Trial(compared, random), ks)
+        with threads.limit(template.n_jobs):
+            compared = _rows_to_compare(template, survey, ks[-1], random)
+            evidence, faults = _gather(template, Trial(compared, random), ks)
         advice = advise(evidence)
         best = replace(template, n_clusters=advice.k).fit(survey)
     notes = [advice.reason, *faults[:1]]
@@ -80,8 +76,7 @@ def choose_k(
         "objective_name": "BIC" if hasattr(best, "bic_") else "cost",
     }
     rows = [row._asdict() for row in evidence]
-    saved = [{key: value for key, value in row.items() if key != "explained"} for row in rows]
-    best.comparison_ = verdict | {"rows": saved}
+    best.comparison_ = verdict | {"rows": [dict(row) for row in rows]}
     return Choice(rows, **verdict, best_estimator=best)  # type: ignore[arg-type]
 
 

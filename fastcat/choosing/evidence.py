@@ -11,7 +11,7 @@ from fastcat.data.parts import Parts
 from fastcat.data.survey import Survey
 from fastcat.engine.samples import all_rows
 from fastcat.errors import InputError
-from fastcat.methods.mixture import MixtureRule
+from fastcat.methods.mixture import MixtureRule, count_parameters
 from fastcat.metrics.agreement import Agreement
 from fastcat.metrics.separation import Partition
 
@@ -59,9 +59,8 @@ class Trial:
         )
 
     def _objective(self, model: Any) -> float | None:
-        if hasattr(model, "bic_"):  # Its own counts the rows of the whole survey, not a sample's.
-            penalty = model.n_parameters_ * np.log(self.survey.n_weighted)
-            return float(penalty - 2 * model.log_likelihood_)
+        if hasattr(model, "bic_"):
+            return float(model.bic_)
         return float(model.cost_) if hasattr(model, "cost_") else None
 
     def _agreement(self, model: Any, seed: int) -> float:
@@ -106,7 +105,9 @@ class Trial:
         costs = rule.improve(rows, costs, rows.share(costs)[0])
         shares = features.shares(totals)
         gain = rows.share(costs)[1][0] - totals @ np.log(np.where(totals > 0, shares, 1))
-        n_parameters = (costs.table.shape[1] - 1) * (1 + (features.sizes - 1).sum())
+        n_parameters = count_parameters(features, costs.table.shape[1]) - count_parameters(
+            features, 1
+        )
         by_chance = _NATS_PER_PARAMETER * n_parameters / self.n_effective
         return float(gain / self.survey.n_weighted - by_chance)
 

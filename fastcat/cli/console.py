@@ -11,25 +11,19 @@ import typer
 
 from fastcat import progress
 from fastcat.errors import FastcatWarning, InputError
-
-# Control characters in a file's names and answers must not reach the terminal as commands.
-_CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)], " ")
+from fastcat.text import printable
 
 
 def say(*paragraphs: str) -> None:
-    typer.echo("\n\n".join(filter(None, paragraphs)).translate(_CONTROLS))
+    typer.echo(printable("\n\n".join(filter(None, paragraphs))))
 
 
 def note(line: str) -> None:
-    print(line.translate(_CONTROLS), file=sys.stderr)
+    print(printable(line), file=sys.stderr)
 
 
 def progress_bar() -> Any:
     return progress.bar(sys.stderr.isatty())
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def plainly(job: Callable[..., None]) -> Callable[..., None]:

@@ -8,8 +8,9 @@ from typer import Option
 
 from fastcat.cli import options
 from fastcat.cli.cluster import cluster
-from fastcat.cli.console import counted, say
+from fastcat.cli.console import say
 from fastcat.errors import InputError
+from fastcat.text import counted
 
 _SURVEY = "survey.parquet"
 _MARK = {b"fastcat": b"demo"}

@@ -12,14 +12,15 @@ import pyarrow as pa
 
 from fastcat.data.files import arrays
 from fastcat.errors import FastcatWarning, InputError
-from fastcat.report.exports import as_text
+from fastcat.text import FORMULA, as_text
 
 SUFFIXES = (".csv", ".parquet", ".sav")
 _CONFIDENCES = ("probability", "margin")
 _SPSS_KEYWORD = re.compile("ALL|AND|BY|EQ|GE|GT|LE|LT|NE|NOT|OR|TO|WITH", re.IGNORECASE)
 
-# A sign before a plain word or number, as in -42, +4479 or @ann, can call and reach nothing.
-_FORMULA = r"^\s*(=|[-+@].*[^\pL\pN_. -])"
+# Ids must still join, and a sign before a plain word or number, as in -42, +4479 or @ann, can call
+# and reach nothing.
+_HARMLESS_ID = r"^ *[-+@][\pL\pN_. -]*$"
 
 
 def write_labels(tables: Iterable[pa.Table], path: Path, names: Sequence[str]) -> None:
@@ -70,11 +71,14 @@ def _for_csv(name: str, column: pa.Array) -> pa.Array:
     if pa.types.is_integer(column.type):
         return column
     column = column.cast(pa.string())
-    if not pc.match_substring_regex(column, f"(?s){_FORMULA}").true_count:
+    is_formula = pc.match_substring_regex(column, FORMULA)
+    if is_formula.true_count:
+        is_formula = pc.and_not(is_formula, pc.match_substring_regex(column, _HARMLESS_ID))
+    if not is_formula.true_count:
         return column
     message = "Ids that a spreadsheet would run as formulas got a leading '. Parquet keeps them."
     warnings.warn(message, FastcatWarning, stacklevel=2)
-    return pc.replace_substring_regex(column, f"(?s){_FORMULA}", r"'\0")
+    return pc.if_else(is_formula, pc.utf8_replace_slice(column, 0, 0, "'"), column)
 
 
 def _needs_quotes(column: pa.Array) -> bool:

@@ -9,7 +9,8 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.report.profiles import Profiles, ratio
-from fastcat.report.wording import counted, listed, percent, quoted, title_of
+from fastcat.report.wording import percent, quoted, title_of
+from fastcat.text import counted, listed
 
 _SMALL = 30  # Effective respondents.
 _SKIP_GAP = 0.6  # Between two segments' shares of people who answered.
@@ -85,7 +86,7 @@ def _rating_styles(profiles: Profiles) -> Iterator[Caveat]:
         return
     # [column, cluster]: the mean answer less the total's, with the scale running from 0 to 1.
     leans = np.zeros((len(scales), len(profiles.sizes)))
-    for places, counts, _ in profiles.batches():
+    for places, counts, _ in profiles.stacks():
         points, bases = (counts * np.linspace(0, 1, counts.shape[2])).sum(2), counts.sum(2)
         overall = ratio(points.sum(axis=1), bases.sum(axis=1))
         leans[places] = (ratio(points, bases) - overall[:, None]) * (bases > 0)

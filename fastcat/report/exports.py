@@ -1,6 +1,5 @@
 """The profiles as files for a spreadsheet."""
 
-import re
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,9 +10,8 @@ from fastcat import atomic
 from fastcat.errors import InputError
 from fastcat.report.profiles import Profiles, digits_of
 from fastcat.report.wording import question_of
+from fastcat.text import as_text
 
-_FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20].|[\t\r]", re.DOTALL)
-_NUMBER = re.compile(r"\s*[+-](\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*", re.ASCII)
 _SHEET_ROWS = 1_048_576
 _HEAD_ROWS = 4  # Of the crosstab: names and three sizes.
 _FOOTNOTE = (
@@ -21,11 +19,6 @@ _FOOTNOTE = (
     "Blue is 10 points or more above the total, orange as far below."
 )
 _HEAD = {"bold": True, "text_wrap": True, "font_color": "white", "bg_color": "#1D3445"}
-
-
-def as_text(cell: str) -> str:
-    """With an apostrophe before it, if a spreadsheet would run this cell of a CSV as a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
 def write_profiles_csv(profiles: Profiles, path: str | PathLike[str]) -> None:

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from fastcat import atomic
 from fastcat.data.schema import Schema
-from fastcat.report import sections, wording
+from fastcat.report import k_table, sections, wording
 from fastcat.report.caveats import find_caveats
 from fastcat.report.heatmap import SHADE_STEPS, HeatMap
 from fastcat.report.profiles import Profiles
 from fastcat.report.statistics import separation
+from fastcat.text import counted, plain
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -58,7 +59,8 @@ class Report:
             blanks=heat_map.blanks(_MOST_BLANKS),
             blank_share=sections.blank_share(profiles),
             comparison=comparison,
-            compared=comparison and sections.comparison_rows(comparison),
+            compared=comparison
+            and k_table.figures(comparison["rows"], comparison["objective_name"]),
             facts=[*self._facts.items(), *sections.data_notes(profiles, schema)],
         )
 
@@ -67,7 +69,7 @@ class Report:
             stage(Path(path)).write_text(self.html, encoding="utf-8")
 
     def __repr__(self) -> str:
-        segments = wording.counted(len(self._profiles.sizes), "segment")
+        segments = counted(len(self._profiles.sizes), "segment")
         return f"<Report of {segments}: save it with .save('report.html')>"
 
     def _repr_html_(self) -> str:
@@ -90,8 +92,8 @@ def _template() -> "Template":
         optimized=False,  # Folding constants takes longer than it saves in one rendering.
     )
     environment.filters |= {
-        "counted": wording.counted,
+        "counted": counted,
         "percent": wording.percent,
-        "plain": wording.plain,
+        "plain": plain,
     }
     return environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))

@@ -19,10 +19,10 @@ from fastcat.data.survey import Survey
 from fastcat.data.table import CodedTable
 
 BLANK = "(blank)"
-_BATCH_CELLS = 100_000
+_STACK_CELLS = 100_000
 
 
-class Batch(NamedTuple):
+class Stack(NamedTuple):
     """Columns of one shape, so that a wide survey is analysed in a few array operations."""
 
     places: Array  # [column]: where each is in ``Profiles.columns``.
@@ -89,18 +89,18 @@ class Profiles:
         """One column's ``counts[cluster, digit]``."""
         return self.counts[:, self.starts[place] : self.starts[place + 1]]
 
-    def batches(self) -> Iterator[Batch]:
+    def stacks(self) -> Iterator[Stack]:
         """Of the columns that have two levels or more."""
         shapes = defaultdict(list)
         for place, column in enumerate(self.columns):
             if len(column.levels) > 1:
                 shapes[len(column.levels), column.kind != "nominal"].append(place)
         for (n_levels, is_ordered), places in shapes.items():
-            step = max(1, _BATCH_CELLS // (n_levels * len(self.sizes)))
+            step = max(1, _STACK_CELLS // (n_levels * len(self.sizes)))
             for first in range(0, len(places), step):
                 chosen = np.array(places[first : first + step])
                 digits = self.starts[chosen, None] + np.arange(n_levels)
-                yield Batch(chosen, self.counts[:, digits].swapaxes(0, 1), is_ordered)
+                yield Stack(chosen, self.counts[:, digits].swapaxes(0, 1), is_ordered)
 
     def by_column(self) -> Iterator[tuple[Column, Array]]:
         """Each column with its ``counts[cluster, digit]``."""

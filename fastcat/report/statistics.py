@@ -16,7 +16,7 @@ def separation(profiles: Profiles) -> Array:
     """
     strengths = np.zeros(len(profiles.columns))
     efficiency = profiles.effective_of() / profiles.sizes.sum()
-    for places, counts, _ in profiles.batches():
+    for places, counts, _ in profiles.stacks():
         by_segment, by_level = counts.sum(axis=2), counts.sum(axis=1)
         phi2 = ratio(counts**2, by_segment[:, :, None] * by_level[:, None]).sum(axis=(1, 2)) - 1
         degrees = np.array([np.count_nonzero(x, axis=1) - 1 for x in (by_segment, by_level)])

@@ -6,7 +6,8 @@ from fastcat.report.caveats import find_caveats
 from fastcat.report.profiles import Profiles
 from fastcat.report.statistics import separation
 from fastcat.report.traits import Trait, find_traits
-from fastcat.report.wording import counted, percent, plain, title_of
+from fastcat.report.wording import percent, title_of
+from fastcat.text import counted, plain
 
 _MOST_SEGMENTS = 20
 

@@ -2,28 +2,12 @@
 
 import math
 import re
-from collections.abc import Sequence
 
 from fastcat.data.schema import Column
 from fastcat.report.profiles import Profiles
+from fastcat.text import plain
 
 NO_FIGURE = "\N{EN DASH}"
-# Terminal controls, line breaks, marks that reverse what follows, and what UTF-8 cannot hold.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
-
-
-def plain(text: str, limit: int = 200) -> str:
-    """One line of at most ``limit`` characters, none of them a control character.
-
-    The middle is cut, because the items of a grid differ only in how they end.
-    """
-    text = _CONTROLS.sub(" ", text).strip()
-    if len(text) <= limit:
-        return text
-    item, last_words = text.rpartition(" - ")[2], text[-(limit // 3) :].split(" ", 1)[-1]
-    tail = f"- {item}" if len(item) < limit * 2 // 3 else last_words
-    head = text[: limit - len(tail) - 4].rsplit(" ", 1)[0]
-    return f"{head}... {tail}"
 
 
 def quoted(name: str) -> str:
@@ -70,18 +54,6 @@ def percent(share: float) -> str:
     if 0 < share <= 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(texts: Sequence[str], most: int = 4) -> str:
-    """As in "a, b and c", or "a, b and 7 more"."""
-    shown = [plain(text, 90) for text in texts[:most]]
-    if len(texts) > most:
-        shown.append(f"{len(texts) - most:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def _is_band(inner: str, outer: str) -> bool:

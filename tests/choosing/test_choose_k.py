@@ -73,7 +73,7 @@ def test_figures_are_those_of_the_plain_fit():
 def test_comparison_is_saved_with_the_model(tmp_path):
     model = choose_k(KProfiles(random_state=0), SMALL, np.arange(2, 5), "weight").best_estimator
     assert json.loads(json.dumps(model.comparison_, allow_nan=False)) == model.comparison_
-    keys = ["k", "objective", "silhouette", "cum", "stability", "smallest_share"]
+    keys = ["k", "objective", "silhouette", "cum", "stability", "smallest_share", "explained"]
     assert list(model.comparison_["rows"][0]) == keys
     model.save(tmp_path / "model.json")
     assert fastcat.load(tmp_path / "model.json").comparison_ == model.comparison_
@@ -143,3 +143,17 @@ def test_partitions_change_nothing(method):
 def test_a_method_with_numbers_on_a_sample():
     table = make_survey(70_000, 3, numbers=2).table
     assert choose_k(fastcat.KPrototypes(random_state=0), table, range(2, 6)).best_k == 3
+
+
+def test_the_bic_is_the_models_own_with_blank_rows():
+    answers = np.random.default_rng(0).integers(3, size=(600, 5)).astype(float)
+    answers[:300] = np.nan
+    choice = choose_k(LatentClass(random_state=0), answers, [2])
+    assert choice.rows[0]["objective"] == pytest.approx(choice.best_estimator.bic_)
+
+
+def test_the_report_shows_what_the_advice_rests_on():
+    choice = choose_k(KModes(random_state=0), SMALL, [2, 3], "weight")
+    page = choice.best_estimator.report().html
+    assert "<th>Explained" in page
+    assert all(f"<td>{row['explained']:.3f}" in page for row in choice.rows)

@@ -10,6 +10,7 @@ from fastcat.errors import FastcatWarning
 
 HARMLESS = ["007", "1e5", " a ", "-12", "+447700", "-Mx_9", "@ann", 'a,"b"', "a\nb", "é", "NA", ""]
 FORMULAS = ["=1+1", " =A1", "+1+1", "-2+cmd|'x'!A0", "@SUM(A1)", "\t=1", "-a\n(1)"]
+FORMULAS += ["\uff1dA1", "\uff0bSUM(A1)", "\tx", "\r-1"]
 
 
 def written(ids, path):

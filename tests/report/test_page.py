@@ -24,6 +24,7 @@ def text_of(page):
 
 def comparison_of(best_k, reason):
     row = {"objective": 12345.6, "silhouette": 0.25, "cum": 0.5, "smallest_share": 0.125}
+    row["explained"] = 0.75
     rows = [row | {"k": 2, "stability": 0.9}, row | {"k": 3, "stability": None}]
     return {"best_k": best_k, "reason": reason, "objective_name": "BIC", "rows": rows}
 
@@ -93,7 +94,7 @@ def test_what_became_of_rows_and_columns_is_told(profiles_of, report_of):
 def test_the_comparison_marks_the_advice_and_the_choice(profiles_of, report_of):
     profiles = profiles_of((RATING, COUNTS))
     text = text_of(report_of(profiles, comparison=comparison_of(3, "Three hold up.")).html)
-    assert "2 this report 12,346 0.250 0.500 0.90 12.5% 3 recommended 12,346" in text
+    assert "2 this report 12,346 0.750 0.250 0.500 0.90 12.5% 3 recommended 12,346" in text
     text = text_of(report_of(profiles, comparison=comparison_of(None, "Little structure.")).html)
     assert "Little structure." in text.partition("What sets each segment apart")[0]
 

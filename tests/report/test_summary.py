@@ -5,7 +5,8 @@ import fastcat
 from fastcat.data.schema import Column
 from fastcat.report.summary import summarize
 from fastcat.report.traits import find_traits
-from fastcat.report.wording import percent, plain, run_of
+from fastcat.report.wording import percent, run_of
+from fastcat.text import plain
 
 YES_NO = ("No", "Yes")
 AGREEMENT = ("Strongly disagree", "Disagree", "Agree", "Strongly agree")
