@@ -13,8 +13,10 @@ from numpy import ndarray as Array
 from fastcat import baselines, progress
 from fastcat.data.declarations import find_column
 from fastcat.data.frames import refuse_dask
+from fastcat.data.notes import AS_ASKED
+from fastcat.data.reading import Reading
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey, as_source
+from fastcat.data.survey import Survey, as_source
 from fastcat.data.table import CodedTable
 from fastcat.errors import InputError
 from fastcat.methods import METHODS, method_class
@@ -22,7 +24,8 @@ from fastcat.methods.learner import Learner
 from fastcat.metrics.agreement import Agreement
 from fastcat.metrics.labels import class_codes
 from fastcat.metrics.separation import Partition
-from fastcat.tabular import Tabular, aligned
+from fastcat.tabular import Tabular
+from fastcat.text import aligned
 
 INDICES = {"accuracy": "accuracy", "purity": "purity", "ari": "ARI", "nmi": "NMI", "cum": "CUM"}
 
@@ -66,16 +69,23 @@ def compare(
 
     ``y`` is a label per row, or the name of a column, which is then no feature. ``methods`` are
     names, estimators, or a mapping from your own names to either; by default, all that take
-    ``n_clusters``. That defaults to the number of classes. ``settings``, such as ``schema`` or
-    ``n_init=1``, go to every method that has such a parameter.
+    ``n_clusters``. Without that, a name gets one cluster per class and an estimator keeps its own
+    number. ``settings``, such as ``schema`` or ``n_init=1``, go to every method that has such a
+    parameter.
     """
+    methods = _named(methods)
     estimators, seed_list = _estimators(methods, settings), _seeds(seeds)
     judge = _Judge(X, y, sample_weight, settings.get("schema"))
     rows, runs = [], []
     with progress.bar(bool(settings.get("verbose"))):
         for name, estimator in estimators.items():
+            k = (
+                judge.n_classes
+                if n_clusters is None and isinstance(methods[name], str)
+                else n_clusters
+            )
             try:
-                own = judge.score(_sized(estimator, n_clusters, judge.n_classes), seed_list)
+                own = judge.score(_sized(estimator, k), seed_list)
             except InputError as fault:
                 rows.append(_summary(name, [], str(fault)))
             else:
@@ -90,14 +100,14 @@ class _Judge:
         if isinstance(X, Survey):
             raise InputError("Each method reads the data in its own way: pass it before coding.")
         refuse_dask(X, "X")
-        self.source = copy(as_source(X, sample_weight))
+        self.source = as_source(X, sample_weight)
         if isinstance(y, str | numbers.Integral):
             name = find_column(y, self.source.names, "y")
             self.classes = _read_classes(self.source, name)
-            self.source.reserved = self.source.reserved | {name: "the labels"}
+            self.source = without_labels(self.source, name)
         else:
             self.classes = class_codes(y)
-        self.survey = Survey(self.source, schema, Reading(keeps_numbers=True))
+        self.survey = Survey.read(self.source, schema, Reading(keeps_numbers=True))
         if len(self.classes) != self.survey.n_rows:
             raise InputError(f"y has {len(self.classes):,} rows, but X has {self.survey.n_rows:,}.")
         weights = np.concatenate(self.survey.tables.gather(_weights))
@@ -136,12 +146,21 @@ class _Judge:
         }
 
 
+def without_labels(source: Source, name: str) -> Source:
+    """The same rows, with the column of classes set aside."""
+    view = copy(source)
+    view.reserved = source.reserved | {name: "the labels"}
+    return view
+
+
 def _read_classes(source: Source, name: str) -> Array:
     """Coded like any answer, so that spellings are merged and missing codes are known."""
-    if name in source.reserved:
+    if source.reserved.get(name, AS_ASKED) != AS_ASKED:
         raise InputError(f"Column {name!r} cannot be both the labels and {source.reserved[name]}.")
+    source = copy(source)
+    source.reserved = {}  # Even if they are not among the chosen columns, the labels are read.
     schema: dict[str, Any] = dict.fromkeys(source.names, "ignore")
-    survey = Survey(source, schema | {name: {"kind": "nominal", "tick_box": False}})
+    survey = Survey.read(source, schema | {name: {"kind": "nominal", "tick_box": False}})
     digits = np.concatenate(survey.tables.gather(CodedTable.digits, 0)).astype(np.int32)
     return np.where(digits < len(survey.columns[0].levels), digits, np.int32(-1))
 
@@ -150,13 +169,17 @@ def _weights(table: CodedTable) -> Array:
     return table.weights
 
 
-def _estimators(methods: Any, settings: Mapping[str, Any]) -> dict[str, Any]:
+def _named(methods: Any) -> dict[str, Any]:
     if methods is None:
         methods = [name for name in METHODS if hasattr(method_class(name), "n_clusters")]
     if not isinstance(methods, Mapping):
         listed = [methods] if isinstance(methods, str | Learner) else methods
         methods = {m if isinstance(m, str) else repr(m): m for m in listed}
-    made = {str(name): _estimator(method) for name, method in methods.items()}
+    return {str(name): method for name, method in methods.items()}
+
+
+def _estimators(methods: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
+    made = {name: _estimator(method) for name, method in methods.items()}
     if not made:
         raise InputError("There is no method to compare.")
     if unknown := set(settings).difference(*(each.get_params() for each in made.values())):
@@ -180,13 +203,10 @@ def _estimator(method: Any) -> Any:
     )
 
 
-def _sized(estimator: Any, n_clusters: int | None, n_classes: int) -> Any:
-    """An estimator that was given its own number keeps it, unless one is asked of all."""
-    if not hasattr(estimator, "n_clusters"):
+def _sized(estimator: Any, n_clusters: int | None) -> Any:
+    if n_clusters is None or not hasattr(estimator, "n_clusters"):
         return estimator
-    if n_clusters is None and estimator.n_clusters != type(estimator).n_clusters:
-        return estimator
-    return replace(estimator, n_clusters=n_classes if n_clusters is None else n_clusters)
+    return replace(estimator, n_clusters=n_clusters)
 
 
 def _seeds(seeds: Any) -> list[int]:

@@ -69,7 +69,7 @@ def test_files_with_bare_na_for_no_label(tmp_path):
 def test_names_estimators_and_mappings():
     result = compare(ANSWERS, SEGMENTS, [KModes(), KModes(5), "k-centers"], seeds=[7])
     found = [(row["method"], row["k"]) for row in result.rows]
-    assert found == [("KModes()", 3), ("KModes(n_clusters=5)", 5), ("k-centers", 3)]
+    assert found == [("KModes()", 8), ("KModes(n_clusters=5)", 5), ("k-centers", 3)]
     twins = compare(ANSWERS, SEGMENTS, {"a": KProfiles(5), "b": "k-profiles"}, 2, seeds=2).rows
     assert [(row["k"], row["p_value"]) for row in twins] == [(2, None), (2, 1.0)]
 
@@ -104,3 +104,9 @@ def test_a_method_that_cannot_run_is_reported():
 def test_refusals(options, message):
     with pytest.raises(InputError, match=message):
         compare(TABLE, **{"y": SEGMENTS} | options)
+
+
+def test_an_estimator_keeps_its_number_even_if_that_is_the_default():
+    methods = {"eight": KModes(8), "seven": KModes(7), "named": "k-modes"}
+    assert [row["k"] for row in compare(ANSWERS, SEGMENTS, methods, seeds=1).rows] == [8, 7, 3]
+    assert [row["k"] for row in compare(ANSWERS, SEGMENTS, methods, 4, seeds=1).rows] == [4] * 3

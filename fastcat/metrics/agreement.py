@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
-from fastcat.data.source import FrameSource
+from fastcat.data.source import given_weights
 from fastcat.errors import InputError
 from fastcat.metrics.labels import class_codes, cluster_codes
 
@@ -113,13 +113,9 @@ class Agreement:
         return float(np.clip(mutual / _MEANS[average_method](margins), 0, 1))
 
 
-def _weights(sample_weight: Any, n_rows: int) -> Array | None:
-    """Checked as a fit checks them."""
-    return next(FrameSource(np.empty((n_rows, 0)), sample_weight).batches([])).weights
-
-
 def _scored(y: Any, labels: Any, sample_weight: Any) -> Agreement:
     classes, clusters = class_codes(y), cluster_codes(labels)
     if len(classes) != len(clusters):
         raise InputError(f"y has {len(classes):,} rows, but labels has {len(clusters):,}.")
-    return Agreement(classes, clusters, _weights(sample_weight, len(classes)))
+    weights = None if sample_weight is None else given_weights(sample_weight, len(classes))
+    return Agreement(classes, clusters, weights)

@@ -6,7 +6,8 @@ import numpy as np
 
 from fastcat.data.declarations import SchemaLike
 from fastcat.data.frames import refuse_dask
-from fastcat.data.survey import Reading, Survey, as_source
+from fastcat.data.reading import Reading
+from fastcat.data.survey import Survey, as_source
 from fastcat.distances.ordered import OrderedSpace
 from fastcat.errors import InputError
 
@@ -28,7 +29,7 @@ def mean_center_distance(
     """
     refuse_dask(X, "X")
     refuse_dask(labels, "labels")
-    survey = Survey(
+    survey = Survey.read(
         as_source(X, sample_weight), schema, Reading(keeps_numbers=True), column_weights
     )
     labels = np.asarray(labels)

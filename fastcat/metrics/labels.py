@@ -1,6 +1,5 @@
 """Labels of any type as codes from 0, with -1 for a row that has none."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,25 +14,19 @@ from fastcat.errors import InputError
 
 def class_codes(labels: Any, name: str = "y") -> Array:
     """Only blanks are left out: classes are often called -1 and 1."""
-    return codes_of([_cells(labels, name)], name)
+    return _codes(labels, name)
 
 
 def cluster_codes(labels: Any) -> Array:
-    return codes_of([_cells(labels, "labels")], "labels", left_out=-1)
+    return _codes(labels, "labels", left_out=-1)
 
 
-def codes_of(batches: Sequence[Cells], name: str, left_out: Label | None = None) -> Array:
-    """One numbering for all the batches of a column, in the order of its labels."""
-    batches = [_with_indices(cells, name) for cells in batches]
-    found = {label for cells in batches for _, label, _ in cells.present if label != left_out}
+def _codes(labels: Any, name: str, left_out: Label | None = None) -> Array:
+    """Numbered in the order of the labels."""
+    cells = _with_indices(_cells(labels, name), name)
+    found = {label for _, label, _ in cells.present if label != left_out}
     code_of = {label: code for code, label in enumerate(sorted(found, key=sort_key))}
-    pieces = []
-    for cells in batches:
-        codes = np.full(len(cells.labels) + 1, -1, np.int32)  # Index -1 takes the last entry.
-        for index, label, _ in cells.present:
-            codes[index] = code_of.get(label, -1)
-        pieces.append(codes[cells.indices])
-    return np.concatenate(pieces)
+    return cells.look_up(lambda label: code_of.get(label, -1), -1, np.int32)
 
 
 def _cells(labels: Any, name: str) -> Cells:

@@ -9,7 +9,8 @@ from numpy import ndarray as Array
 from fastcat.data.block import Block
 from fastcat.data.declarations import SchemaLike
 from fastcat.data.parts import Parts
-from fastcat.data.survey import Reading, Survey, as_source
+from fastcat.data.reading import Reading
+from fastcat.data.survey import Survey, as_source
 from fastcat.distances.learning import Metric, learn
 from fastcat.engine import passes, per_row, ranges, utility
 from fastcat.engine.prices import unshifted
@@ -48,11 +49,11 @@ def category_utility(
 ) -> float:
     """CUM: the variance that lies between clusters, per cluster. Higher is better.
 
-    ``scale`` is how numeric columns are measured: "minmax", "zscore" or None, for their own units.
-    Rows labelled -1 are left out.
+    ``scale`` is how numeric columns are measured: "minmax", "standard" or None, for their own
+    units. Rows labelled -1 are left out.
     """
-    if scale not in ("minmax", "zscore", None):
-        raise InputError(f"scale must be 'minmax', 'zscore' or None, not {scale!r}.")
+    if scale not in ("minmax", "standard", None):
+        raise InputError(f"scale must be 'minmax', 'standard' or None, not {scale!r}.")
     survey = _coded(X, sample_weight, schema, Reading(keeps_numbers=True))
     return Partition.of(survey, labels).category_utility(scale)
 
@@ -92,11 +93,7 @@ class Partition:
         return float(self.survey.blocks.total(_widths, self.labels, distances, sizes) / sizes.sum())
 
     def category_utility(self, scale: str | None = "minmax") -> float:
-        survey, units = self.survey, np.ones(len(self.survey.features.numbers))
-        if len(units) and scale == "minmax":
-            units = ranges.widths(survey)
-        elif len(units) and scale == "zscore":
-            units = ranges.deviations(survey) / np.sqrt(1 - 1 / survey.n_weighted)
+        survey, units = self.survey, ranges.units(self.survey, scale)
         return float(utility.category_utility(self.tally, survey.features, units)[0])
 
 
@@ -104,8 +101,10 @@ def _coded(
     X: Any, sample_weight: Any, schema: SchemaLike, reading: Reading, column_weights: Any = None
 ) -> Survey:
     if isinstance(X, Survey):
+        if any(given is not None for given in (sample_weight, schema, column_weights)):
+            raise InputError("These rows are coded already: give weights and schema to code().")
         return X
-    return Survey(as_source(X, sample_weight), schema, reading, column_weights)
+    return Survey.read(as_source(X, sample_weight), schema, reading, column_weights)
 
 
 def _own_labels(block: Block, labels: Array) -> Array:

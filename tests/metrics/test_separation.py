@@ -96,9 +96,9 @@ def test_category_utility_of_each_kind_of_column_and_each_scale():
     assert category_utility(categories, labels) == pytest.approx(0.232639, abs=1e-6)
     raw = category_utility(numbers, labels, schema=NUMERIC, scale=None)
     assert raw == pytest.approx(6.7309, abs=1e-4)
-    standard = {name: x / x.std(ddof=1) for name, x in numbers.items()}
+    standard = {name: x / x.std() for name, x in numbers.items()}
     expected = category_utility(standard, labels, schema=NUMERIC, scale=None)
-    found = category_utility(numbers, labels, schema=NUMERIC, scale="zscore")
+    found = category_utility(numbers, labels, schema=NUMERIC, scale="standard")
     assert found == pytest.approx(expected)
 
 
@@ -123,3 +123,13 @@ def test_refusals():
             silhouette(X, wrong)
     with pytest.raises(InputError, match="scale must be"):
         category_utility(X, labels, scale="log")
+
+
+@pytest.mark.parametrize("index", [silhouette, category_utility])
+@pytest.mark.parametrize("option", [{"sample_weight": np.ones(150)}, {"schema": {0: "ignore"}}])
+def test_coded_rows_take_no_other_weights_or_schema(index, option):
+    X, labels, _ = answers(0)
+    survey = fastcat.KModes().code(X)
+    assert index(survey, labels) == pytest.approx(index(X, labels))
+    with pytest.raises(InputError, match="coded already"):
+        index(survey, labels, **option)
