@@ -6,9 +6,11 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat import progress
+from fastcat.data.parts import Parts
 from fastcat.data.survey import Survey
 from fastcat.methods.estimator import parameters
 from fastcat.methods.learner import Learner
+from fastcat.methods.numbering import order_by_size, renumber
 
 
 @parameters
@@ -23,8 +25,9 @@ class Baseline(Learner):
         self.check_parameters()
         with self._running(), progress.bar(bool(self.verbose)):
             survey = self.code(X, sample_weight)
-            labels, weights = self._fit(survey), survey.blocks.only().row_weights()
-            self.labels_ = _number_by_size(labels, weights)
+            labels = self._fit(survey).astype(np.int32, copy=False)
+            order = order_by_size(survey, Parts([labels]), labels.max() + 1)
+            self.labels_ = renumber(labels, order)
             self._adopt(survey.schema, survey.features, survey.source.has_names)
         return self
 
@@ -37,9 +40,3 @@ class Baseline(Learner):
     def _fit(self, survey: Survey) -> Array:
         """The cluster of each row of ``survey.blocks.only()``, or -1."""
         raise NotImplementedError
-
-
-def _number_by_size(labels: Array, weights: Array) -> Array:
-    sizes = np.bincount(labels + 1, weights)[1:]
-    numbers = np.argsort(-sizes, kind="stable").argsort()
-    return np.append(numbers, -1).astype(np.int32)[labels]

@@ -9,8 +9,9 @@ from numpy import ndarray as Array
 
 from fastcat.baselines.base import Baseline
 from fastcat.data.block import Block
+from fastcat.data.reading import Reading
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey
+from fastcat.data.survey import Survey
 from fastcat.engine import per_row
 from fastcat.engine.starts import too_few_rows
 from fastcat.engine.state import Costs

@@ -6,10 +6,11 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.baselines.dense import Dense, Pairs
+from fastcat.data.table import weight_scale
 from fastcat.engine.search import Search
 from fastcat.methods.estimator import parameters
 from fastcat.methods.spectral.blas import serial_blas
-from fastcat.methods.spectral.k_means import Points, k_means, nearest_centres
+from fastcat.methods.spectral.k_means import k_means, nearest_centres, survey_of
 from fastcat.methods.spectral.spectrum import spectrum_of_matrix
 
 
@@ -44,7 +45,7 @@ class IJMSpectral(Dense):
         self._require_number("sigma", 1e-100, strict=True)
 
     def _cluster(self, pairs: Pairs) -> Array:
-        k, random, weights = self.n_clusters, self._random(), pairs.weights
+        k, random, weights = self.n_clusters, self.random_generator(), pairs.weights
         with serial_blas():
             similarity, matrix = Similarity(pairs, self.sigma), np.empty((len(weights),) * 2)
             pairs.map(lambda rows: np.copyto(matrix[rows], similarity(rows)))
@@ -56,8 +57,8 @@ class IJMSpectral(Dense):
             others = pairs.map(lambda rows: (similarity(rows) @ extension).T, weightless=True)
         self.eigenvalues_, coordinates = 1 - spectrum.values, np.hstack([vectors, *others])
         coordinates /= np.maximum(np.linalg.norm(coordinates, axis=0), 1e-300)
-        fixed_point = (weights * (2.0**61 / weights.sum())).astype(np.int64)
-        points = Points(coordinates[:, : len(weights)].copy(), fixed_point)
+        fixed_point = (weights * weight_scale(len(weights), weights.max())).astype(np.int64)
+        points = survey_of(coordinates[:, : len(weights)].copy(), fixed_point)
         run = k_means(points, Search(k, "k-means++", self.n_init, 300, 1e-6), random)
         return nearest_centres(np.ascontiguousarray(coordinates), run.costs.means[0])
 

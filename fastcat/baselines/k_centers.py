@@ -6,8 +6,9 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.baselines.centred import CentredBaseline
+from fastcat.data.reading import Reading
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey
+from fastcat.data.survey import Survey
 from fastcat.distances.tables import LevelTables
 from fastcat.engine import ranges
 from fastcat.engine.rule import Rule
@@ -18,7 +19,7 @@ from fastcat.methods.estimator import parameters
 class KCentersRule(Rule):
     def __init__(self, survey: Survey, gamma: float) -> None:
         super().__init__(
-            LevelTables.mismatches(survey.features).times(gamma), ranges.widths(survey)
+            LevelTables.mismatches(survey.features).times(gamma), ranges.units(survey, "minmax")
         )
         self.gamma = gamma
 

@@ -6,8 +6,9 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.baselines.centred import CentredBaseline
+from fastcat.data.reading import Reading
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey
+from fastcat.data.survey import Survey
 from fastcat.distances.tables import LevelTables
 from fastcat.engine import ranges
 from fastcat.engine.rule import Rule
@@ -19,7 +20,7 @@ class SignificanceRule(Rule):
     has_objective = False
 
     def __init__(self, survey: Survey, exponent: float) -> None:
-        super().__init__(LevelTables.mismatches(survey.features), ranges.widths(survey))
+        super().__init__(LevelTables.mismatches(survey.features), ranges.units(survey, "minmax"))
         self.exponent = exponent
 
     def costs(self, tally: Tally) -> Costs:

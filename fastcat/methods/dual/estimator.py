@@ -11,8 +11,9 @@ from fastcat import progress
 from fastcat.data.block import Block
 from fastcat.data.frames import refuse_dask
 from fastcat.data.parts import Parts
+from fastcat.data.reading import Reading
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey
+from fastcat.data.survey import Survey
 from fastcat.distances.ordered import OrderedSpace
 from fastcat.errors import FastcatWarning, InputError
 from fastcat.methods.base import Clusterer
@@ -167,7 +168,7 @@ class DualNeighbors(Clusterer):
             return label_reachable(*graph, self.algorithm == "dfs")
 
         if self.eps is None and len(points.values):
-            return estimate_eps(points, mismatches, self._random(), partition)
+            return estimate_eps(points, mismatches, self.random_generator(), partition)
         eps = float(self.eps or 0)
         return eps, partition(eps)
 

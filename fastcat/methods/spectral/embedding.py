@@ -6,11 +6,12 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
+from fastcat.data.survey import Survey
 from fastcat.data.table import NO_WEIGHTS
 from fastcat.engine.search import Search
 from fastcat.engine.state import Run
 from fastcat.methods.spectral.indicators import Indicators
-from fastcat.methods.spectral.k_means import Points, k_means, nearest_centres
+from fastcat.methods.spectral.k_means import k_means, nearest_centres, survey_of
 from fastcat_kernels import sampling
 
 _START_ROWS = 6000
@@ -52,14 +53,14 @@ def find_centres(indicators: Indicators, vectors: Array, search: Search, random:
     return k_means(points, replace(search, init=best.tally), random)
 
 
-def _points(indicators: Indicators, vectors: Array, rows: Array) -> Points:
+def _points(indicators: Indicators, vectors: Array, rows: Array) -> Survey:
     chosen = indicators.take(rows)
-    return Points(embed(chosen, vectors), chosen.block.rows.weights)
+    return survey_of(embed(chosen, vectors), chosen.block.rows.weights)
 
 
 def _sample(
     indicators: Indicators, vectors: Array, rows: Array, size: int, k: int, random: Generator
-) -> Points:
+) -> Survey:
     """About ``size`` of the rows, drawn by weight."""
     block = indicators.block
     weights = block.rows.weights[rows] if len(block.rows.weights) else NO_WEIGHTS
@@ -71,4 +72,4 @@ def _sample(
         kinds = block.patterns()[rows]
         rare = rows[np.unique(kinds, return_index=True)[1][: 2 * k]]
         coordinates = np.hstack([coordinates, embed(indicators.take(rare), vectors)])
-    return Points(coordinates)
+    return survey_of(coordinates)

@@ -11,8 +11,9 @@ from numpy.random import Generator
 from fastcat import progress
 from fastcat.data.block import Block
 from fastcat.data.parts import Parts
+from fastcat.data.reading import Reading
 from fastcat.data.source import Source
-from fastcat.data.survey import Reading, Survey
+from fastcat.data.survey import Survey
 from fastcat.engine.search import Search
 from fastcat.errors import ConvergenceWarning, FastcatWarning, InputError
 from fastcat.methods.base import Clusterer
@@ -94,7 +95,7 @@ class NaturalSpectral(Clusterer):
 
     def _fit(self, survey: Survey) -> tuple[Parts[Array], int]:
         self._check_size(survey)
-        random = self._random()
+        random = self.random_generator()
         indicators, spectrum = self._decompose(survey, random)
         k = self.n_clusters or spectrum.widest_gap(2, survey.n_weighted)
         by_gap = self.n_components == "eigengap"

@@ -10,6 +10,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.data.block import Block
+from fastcat.data.table import weight_scale
 from fastcat.distances.pairs import count_strip
 from fastcat.engine.passes import tally_labels
 from fastcat.methods.spectral.indicators import Indicators
@@ -28,7 +29,7 @@ class GramRoot:
     @classmethod
     def count(cls, indicators: Indicators, masses: Array, n_anchors: int) -> "GramRoot":
         table, features = indicators.block.table, indicators.block.features
-        unit = 2.0**61 / masses.sum()
+        unit = weight_scale(len(masses), masses.max())
         weighted = replace(table, weights=(masses * unit).astype(np.int64))
         block = Block(weighted, replace(features, numbers=()))
         by_anchor = tally_labels(block, indicators.anchors[None], n_anchors)

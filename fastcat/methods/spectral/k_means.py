@@ -21,31 +21,31 @@ from fastcat.methods.k_profiles import ProfileRule
 from fastcat_kernels.costs import Prices
 
 
-class Points(Survey):
-    """``coordinates[axis, point]`` as a survey that needs no reading, with fixed-point weights."""
-
-    def __init__(self, coordinates: Array, weights: Array = NO_WEIGHTS) -> None:
-        n_axes, n_points = coordinates.shape
-        self.n_rows = n_points
-        self.n_weighted = int(np.count_nonzero(weights)) if len(weights) else n_points
-        self.unit = weights.sum() / self.n_weighted if len(weights) else 1.0
-        self.features = Features((), np.empty(0), np.empty(0), _axes(n_axes), self.n_weighted)
-        codes, names = np.empty((0, n_points), np.uint8), tuple(self.features.names)
-        table = CodedTable((), Packing((), n_points), codes, names, coordinates, weights)
-        self.tables, self.memo, self._parent = Parts([table]), {}, None
+def survey_of(coordinates: Array, weights: Array = NO_WEIGHTS) -> Survey:
+    """``coordinates[axis, point]`` as a survey of numbers, with fixed-point weights."""
+    table, features = _coded(coordinates, weights)
+    return Survey(Parts([table]), features)
 
 
-def k_means(points: Points, search: Search, random: Generator) -> Run:
+def k_means(points: Survey, search: Search, random: Generator) -> Run:
     units = np.ones(len(points.features.numbers))
     return search.run(ProfileRule(LevelTables.mismatches(points.features), units), points, random)
 
 
 def nearest_centres(coordinates: Array, centres: Array) -> Array:
     """By the pass that the fit used, so that ties fall the same way."""
-    block: Block = Points(coordinates).blocks.only()
+    block = Block(*_coded(coordinates, NO_WEIGHTS))
     means, k = np.ascontiguousarray(centres[None]), len(centres)
     prices = Prices(np.empty((1, k, 0)), np.zeros((1, k)), means, np.ones_like(means))
     return per_row.label(block, prices)
+
+
+def _coded(coordinates: Array, weights: Array) -> tuple[CodedTable, Features]:
+    n_axes, n_points = coordinates.shape
+    n_weighted = int(np.count_nonzero(weights)) if len(weights) else n_points
+    features = Features((), np.empty(0), np.empty(0), _axes(n_axes), n_weighted)
+    codes, names = np.empty((0, n_points), np.uint8), tuple(features.names)
+    return CodedTable((), Packing((), n_points), codes, names, coordinates, weights), features
 
 
 @cache
