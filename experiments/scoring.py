@@ -20,16 +20,10 @@ def compare(
     """``result[index]`` has a row per set and a column per method, blank where one is refused."""
     summaries = []
     for name, dataset in sets.items():
+        own = {"n_clusters": dataset.k, "schema": dataset.schema} | settings
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # Such a run counts as it ended.
-            found = fastcat.compare(
-                dataset.frame,
-                dataset.classes,
-                methods,
-                seeds=seeds,
-                schema=dataset.schema,
-                **settings,
-            )
+            found = fastcat.compare(dataset.frame, dataset.classes, methods, seeds=seeds, **own)
         summaries += [row | {"set": name} for row in found.rows]
     return by_set_and_method(summaries)
 
