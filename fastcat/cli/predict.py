@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from fastcat.cli import options, startup
-from fastcat.cli.console import counted, progress_bar, say
+from fastcat.cli.console import progress_bar, say
 from fastcat.errors import InputError
+from fastcat.text import counted
 
 
 def predict(
