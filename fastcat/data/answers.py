@@ -59,6 +59,7 @@ class Answers:
         """Each answer takes its declared spelling, or else its commonest."""
         listed = [*(self._declared.levels or ()), *(self._declared.missing or ())]
         exact, spelling = set(listed), {match_key(label): label for label in reversed(listed)}
+        printed: dict[str, Label] = {}
         labelled: dict[Label, Label] = {code: label for label, code in values.telling_codes.items()}
         for label, count in sorted(values.counts.items(), key=lambda x: (-x[1], str(x[0]))):
             if label not in exact:
@@ -69,6 +70,8 @@ class Answers:
                 key = match_key(label)
                 if key in spelling or not verbatim:
                     label = spelling.setdefault(key, label.strip() if type(label) is str else label)
+                else:  # A file may give 12 in one batch and "12" in the next.
+                    label = printed.setdefault(str(label), label)
             if label in self.counts and self.respelled is None and as_number(label) is None:
                 self.respelled = label
             self.counts[label] += count

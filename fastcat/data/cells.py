@@ -15,7 +15,7 @@ from fastcat.data.labels import Label, as_label, as_number
 from fastcat_kernels import coding, threads
 
 MAX_LEVELS = 60_000
-FEW_NUMBERS = 1025  # With more distinct values than this, a column is kept as plain numbers.
+FEW_NUMBERS, _FEW_FRACTIONS = 1025, 64  # Whole numbers may be codes, and fractions are not.
 _PROBE = 4096  # Rows that show, before any real work, that a column has no few values.
 
 Form = Literal["plain", "category", "ordered", "time"]
@@ -63,11 +63,11 @@ class Cells:
             return replace(self, indices=self.indices[rows])
         return self if self.numbers is None else replace(self, numbers=self.numbers[rows])
 
-    def with_labels(self) -> "Cells":
-        """The same cells as labels, unless there are more than ``MAX_LEVELS``."""
+    def with_labels(self, most: int = MAX_LEVELS) -> "Cells":
+        """The same cells as labels, unless there are too many."""
         if self.numbers is None:
             return self
-        return replace(_factorize(_to_arrow(self.numbers), MAX_LEVELS), hints=self.hints)
+        return replace(_factorize(_to_arrow(self.numbers), most), hints=self.hints)
 
 
 def read_only(array: Array) -> Array:
@@ -132,9 +132,18 @@ def from_arrow(column: pa.ChunkedArray) -> Cells:
     return _factorize(column, len(column)) if cells.indices is None and spelled > 90 else cells
 
 
+def most_listed(numbers: Array) -> int:
+    """With more distinct values than this, a column is kept as plain numbers."""
+    return (
+        _FEW_FRACTIONS if (np.trunc(numbers) != numbers)[~np.isnan(numbers)].any() else FEW_NUMBERS
+    )
+
+
 def _from_numbers(values: Array) -> Cells:
-    if len(np.unique(values[:_PROBE])) <= FEW_NUMBERS + 1:
-        cells = _factorize(_to_arrow(values), FEW_NUMBERS + 1)
+    head = np.unique(values[:_PROBE])
+    most = most_listed(head) + 1  # NaN may be one of them.
+    if len(head) <= most:
+        cells = _factorize(_to_arrow(values), most)
         if cells.indices is not None:
             return cells
     return Cells(numbers=values)

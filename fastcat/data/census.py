@@ -9,11 +9,11 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.data import scales
-from fastcat.data.cells import FEW_NUMBERS, MAX_LEVELS, Cells, Form
+from fastcat.data.cells import MAX_LEVELS, Cells, Form, most_listed
 from fastcat.data.frames import Batch, columns_in_parallel
 from fastcat.data.hints import Hints
 from fastcat.data.labels import Label, as_label, as_number, is_quantity
-from fastcat.data.numbers import amount, landmarks_of
+from fastcat.data.numbers import RATING_SPAN, amount, landmarks_of
 from fastcat.data.table import NO_WEIGHTS
 from fastcat.errors import InputError
 from fastcat_kernels import sampling, threads
@@ -96,12 +96,11 @@ class Values:
 
     def _bound(self, as_categories: bool) -> None:
         may_be_numeric = self.form == "plain" and not as_categories and not self.many_texts
-        if may_be_numeric and (self.many_numbers or len(self.counts) > FEW_NUMBERS):
+        if may_be_numeric and (self.many_numbers or len(self.counts) > RATING_SPAN):
             texts = {label: n for label, n in self.counts.items() if not is_quantity(label)}
-            numbers = len(self.counts) - len(texts)
-            if self.many_numbers or numbers > max(FEW_NUMBERS, 9 * len(texts)):
-                listed = [as_number(label) for label in self.counts.keys() - texts.keys()]
-                self.landmarks = landmarks_of(np.array([*self.landmarks, *listed], float))
+            numbers = np.array([as_number(x) for x in self.counts if x not in texts], float)
+            if self.many_numbers or len(numbers) > max(most_listed(numbers), 9 * len(texts)):
+                self.landmarks = landmarks_of(np.append(numbers, list(self.landmarks)))
                 self.counts, self.many_numbers = Counter(texts), True
         if len(self.counts) > MAX_LEVELS:
             self.counts, self.many_texts = Counter(dict(self.counts.most_common(1000))), True

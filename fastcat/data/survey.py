@@ -20,6 +20,7 @@ from fastcat.data.schema import Schema
 from fastcat.data.source import Coding, FrameSource, Source
 from fastcat.data.table import CodedTable, stack, weight_scale
 from fastcat.errors import InputError
+from fastcat.text import listed
 from fastcat_kernels import sampling
 
 _PLAIN, _NO_SCHEMA = Reading(), Schema(())
@@ -160,5 +161,5 @@ def _nothing_varies(schema: Schema, n_rows: int) -> str:
     left_out = [f"{c.name!r} ({c.note})" for c in schema.values() if c.kind == "ignore"]
     message = f"No column is left to cluster on: none has two answers in {n_rows} sample(s)."
     if left_out:
-        message += f" Left out: {', '.join(left_out[:8])}. A schema can bring one back."
+        message += f" Left out: {listed(left_out, 8)}. A schema can bring one back."
     return message

@@ -45,7 +45,9 @@ def _distinct_values(block: Block) -> list[Array]:
     """Of each number, or more than ``FEW_NUMBERS`` stand-ins."""
     weights, found = block.rows.weights, []
     for values in block.rows.numbers:
-        cells = from_numpy(values if weights.all() else values[weights > 0])
+        cells = from_numpy(values if weights.all() else values[weights > 0]).with_labels(
+            FEW_NUMBERS + 1
+        )
         few = cells.indices is not None
         found.append(
             np.array([x for _, x, _ in cells.present] if few else range(FEW_NUMBERS + 1), float)

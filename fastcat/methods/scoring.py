@@ -13,6 +13,7 @@ from fastcat.data.frames import Batch
 from fastcat.data.source import Coding
 from fastcat.data.table import weight_scale
 from fastcat.errors import InputError, UnseenAnswerWarning
+from fastcat.text import listed
 
 
 class Scorer:
@@ -23,8 +24,8 @@ class Scorer:
         self.coding = Coding(features.columns + features.numbers, numbers)
         self.features, self.function, self.unseen = features, function, Unseen()
         if absent := sorted(set(self.coding.sources) - set(names)):
-            listed = ", ".join(map(repr, absent[:10])) + ", ..." * (len(absent) > 10)
-            raise InputError(f"The data lacks {len(absent)} of the model's columns: {listed}.")
+            lacking = listed(list(map(repr, absent)), 10)
+            raise InputError(f"The data lacks {len(absent)} of the model's columns: {lacking}.")
 
     def __call__(self, batch: Batch) -> Any:
         heaviest = None if batch.weights is None else batch.weights.max(initial=0)
@@ -46,6 +47,5 @@ def describe_unseen(unseen: Unseen) -> list[str]:
     ranked = sorted(unseen.items(), key=lambda item: (item[0][0], -item[1]))
     for column, group in groupby(ranked, key=lambda item: item[0][0]):
         answers = [f"{label!r} ({count:,})" for (_, label), count in group]
-        more = f" and {len(answers) - 5:,} more" if len(answers) > 5 else ""
-        lines.append(f"{column}: {', '.join(answers[:5])}{more}")
+        lines.append(f"{column}: {listed(answers, 5)}")
     return lines

@@ -1,6 +1,6 @@
 import pytest
 
-from fastcat import FileSource, LatentClass
+from fastcat import FileSource, KModes, LatentClass
 from fastcat.errors import FastcatWarning, InputError
 
 
@@ -89,8 +89,9 @@ def test_times_and_fractions_have_no_leading_zero(read):
 
 
 @pytest.mark.usefixtures("small_batches")
-def test_codes_are_nominal_even_if_only_the_last_batch_has_their_zeros(saved):
+@pytest.mark.parametrize("method", [LatentClass, KModes])
+def test_codes_are_nominal_even_if_only_the_last_batch_has_their_zeros(saved, method):
     districts = [f"{39 - row // 30:02}" for row in range(39 * 30)]
     path = saved("district,q\n" + "".join(f"{d},{row % 3}\n" for row, d in enumerate(districts)))
-    column = LatentClass().code(FileSource(path)).schema["district"]
+    column = method().code(FileSource(path)).schema["district"]
     assert (column.kind, len(column.levels)) == ("nominal", 39)
