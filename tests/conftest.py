@@ -18,6 +18,10 @@ def scheduler():
     """The address of a real scheduler on loopback, with two worker processes."""
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},  # Its health pages remain.
     ) as cluster:
         yield cluster.scheduler_address

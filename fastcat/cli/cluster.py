@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from fastcat.cli import options, startup
+from fastcat.errors import InputError
 
 
 class Format(StrEnum):
@@ -35,6 +36,7 @@ def cluster(
     excel: Annotated[bool, Option("--excel", help="Also write profiles.xlsx.")] = False,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     force: options.Force = False,
 ) -> None:
     """Find segments; write labels, model, profiles and report."""
@@ -42,20 +44,26 @@ def cluster(
 
     startup.limit_readers(jobs)
     selection = Selection(files, weight, id, columns, exclude)
-    if schema is None:  # A schema may leave out columns, which must then not be read.
+    if schema is None and scheduler is None:  # Otherwise not all columns may be read here.
         selection.begin()
     startup.load_kernels_directly()
 
     # Numba is imported here, while the first rows are being read.
     from fastcat.cli.fitting import Outputs, fit_and_write
+    from fastcat.cli.reading import opened
     from fastcat.cli.settings import make_estimator, numbers_of_segments
-    from fastcat.data.file_source import FileSource
 
     common = {"schema": schema, "random_state": seed, "n_jobs": jobs}
     model = make_estimator(method, metric, settings or (), **common)
+    if scheduler is not None and model.needs_all_rows:
+        raise InputError(
+            f"{method} needs all the rows in one place: leave out --scheduler, or use a method "
+            f"such as {options.DEFAULT_METHOD}."
+        )
     ks = numbers_of_segments(k, model)
     labels = f"labels.{labels_format or ('parquet' if selection.is_parquet else 'csv')}"
     inputs = [*selection.paths, *filter(None, [schema])]
     outputs = Outputs(out, labels, excel, len(ks) > 1, inputs)
     outputs.check(force)
-    fit_and_write(model, ks, FileSource(selection), outputs)
+    with opened(selection, scheduler, jobs) as source:
+        fit_and_write(model, ks, source, outputs)

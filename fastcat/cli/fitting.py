@@ -4,18 +4,26 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import fastcat
 from fastcat import progress
-from fastcat.cli import folder
+from fastcat.cli import folder, reading
 from fastcat.cli.console import progress_bar, say
 from fastcat.cli.label_files import write_labels
 from fastcat.cli.labels import Labeller
 from fastcat.cli.overview import describe_input
 from fastcat.data.file_source import FileSource
+from fastcat.data.survey import Survey
+from fastcat.errors import InputError
 from fastcat.methods.base import Clusterer
 from fastcat.report.summary import summarize
 from fastcat_kernels import threads
+
+if TYPE_CHECKING:
+    from fastcat.data.distributed.files import SplitFiles
+
+    Files = FileSource | SplitFiles
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,7 @@ class Outputs:
             folder.check_replaceable(self.place, self.names)
 
 
-def fit_and_write(model: Clusterer, ks: Sequence[int], source: FileSource, out: Outputs) -> None:
+def fit_and_write(model: Clusterer, ks: Sequence[int], source: "Files", out: Outputs) -> None:
     with progress_bar():
         survey = model.code(source)
     say(describe_input(survey.n_rows, len(source.files.paths), survey.schema) + "\n")
@@ -54,9 +62,7 @@ def fit_and_write(model: Clusterer, ks: Sequence[int], source: FileSource, out: 
             described = pool.submit(
                 folder.write_descriptions, model, out.place, stage, out.has_workbook
             )
-            confidence = model.confidence_of(survey).only() if model.confidence_name else None
-            tables = Labeller(model, source).fitted(confidence)
-            write_labels(tables, stage(out.place / out.labels), model.names_)
+            _write_labels(model, survey, source, stage(out.place / out.labels))
             described.result()
             if choice is not None:
                 folder.write_comparison(choice.table, stage(out.place / folder.COMPARISON))
@@ -67,3 +73,11 @@ def fit_and_write(model: Clusterer, ks: Sequence[int], source: FileSource, out: 
         summarize(model.profiles),
         f"Wrote to {out.place}: {', '.join(out.names)}",
     )
+
+
+def _write_labels(model: Clusterer, survey: Survey, source: "Files", path: Path) -> None:
+    if isinstance(source, FileSource):
+        confidence = model.confidence_of(survey).only() if model.confidence_name else None
+        write_labels(Labeller(model, source).fitted(confidence), path, model.names_)
+    elif reading.label(model, source, path).n_rows != survey.n_rows:
+        raise InputError("The input changed while it was being read.")

@@ -23,7 +23,7 @@ class Labeller:
 
     def table(self, origin: Origin, labels: Array, confidence: Array | None) -> pa.Table:
         columns = {}
-        if len(self.source.files.paths) > 1:
+        if self.source.files.has_several:
             columns["file"] = _looked_up([_as_written(origin.path)], np.zeros_like(labels))
         if name := self.source.files.id:
             columns[f"{name}_id" if name.lower() in _OWN_COLUMNS else name] = origin.ids

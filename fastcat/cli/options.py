@@ -39,6 +39,10 @@ Exclude = Annotated[
 ]
 Seed = Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same segments.")]
 Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Threads.  [default: all cores]")]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run on this Dask cluster; 'local' starts one on this machine."),
+]
 Force = Annotated[
     bool, Option("--force", help="Replace named segments, or files that fastcat did not write.")
 ]

@@ -22,14 +22,15 @@ def predict(
     weight: options.Weight = None,
     id: options.Id = None,
     jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Put new rows into a model's segments.
 
     The fit's weight and id columns are used again where the files have them.
     """
-    from fastcat.cli import folder
-    from fastcat.cli.label_files import SUFFIXES, write_labels
-    from fastcat.cli.wave import Wave, open_wave
+    from fastcat.cli import folder, reading
+    from fastcat.cli.label_files import SUFFIXES
+    from fastcat.cli.wave import open_wave
     from fastcat.loading import load
     from fastcat_kernels import threads
 
@@ -39,10 +40,13 @@ def predict(
     startup.load_kernels_directly()
     model_path = model_path / folder.MODEL if model_path.is_dir() else model_path
     model = load(model_path)
-    source = open_wave(files, model, weight, id)
-    folder.check_targets([out], [*source.files.paths, model_path])
-    wave = Wave(model, source)
-    with progress_bar(), threads.limit(jobs), folder.writing(out) as stage:
-        write_labels(wave.labels(), stage(out), model.names_)
-    wave.warn()
-    say(wave.describe(), f"Wrote {counted(wave.n_rows, 'label')} to {out}")
+    selection = open_wave(files, model, weight, id)
+    folder.check_targets([out], [*selection.paths, model_path])
+    with reading.opened(selection, scheduler, jobs) as source:
+        model.scorer(source)  # Refuses files that lack its columns, before a folder is made.
+        with progress_bar(), threads.limit(jobs), folder.writing(out) as stage:
+            counts = reading.label(model, source, stage(out))
+            counts.check()
+    counts.warn()
+    wrote = f"Wrote {counted(counts.n_rows, 'label')} to {out}"
+    say(counts.describe(model, selection.weight), wrote)

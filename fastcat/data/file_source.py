@@ -79,12 +79,12 @@ class FileSource(Source):
         """One pass over the files, which holds only the batch in hand and the next."""
         weight, id = self.files.weight, self.files.id if with_ids else None
         cell_names = list(dict.fromkeys(filter(None, [*names, weight])))
-        rows_read = Counter[Path]()
+        first_row, rows_read = self.files.stretch.first_row, Counter[Path]()
         for path, table in self.files.tables([*cell_names, *filter(None, [id])]):
             cells, weights = Frame(table).cells(cell_names), None
             if weight:
                 try:
-                    weights = weights_in(cells[weight], weight, rows_read[path])
+                    weights = weights_in(cells[weight], weight, first_row + rows_read[path])
                 except InputError as error:
                     raise InputError(f"{path}: {error}") from None
             rows_read[path] += table.num_rows

@@ -45,6 +45,11 @@ def frame():
     return table.to_pandas().iloc[:, 14:].set_axis(np.arange(25_000)[::-1] * 3)
 
 
+@pytest.fixture(scope="module")
+def answers(frame):
+    return frame.select_dtypes("category")
+
+
 def cut(frame, *bounds, each=lambda piece: piece):
     edges = [0, *bounds, len(frame)]
     pieces = [each(frame.iloc[edges[at] : edges[at + 1]]) for at in range(len(edges) - 1)]
@@ -62,6 +67,9 @@ def assert_same_fit(model, expected, index):
 
 @pytest.mark.parametrize("method", CENTRED)
 def test_every_centred_method_fits_as_in_memory(client, frame, method):
+    if method == "k-modes":  # It would take each distinct number for a category.
+        frame = frame.round({"spend_z": 0, "visits_z": 0})
+
     def fit(X):
         return method_class(method)(4, n_init=2, random_state=1).fit(X, sample_weight="weight")
 
@@ -69,10 +77,10 @@ def test_every_centred_method_fits_as_in_memory(client, frame, method):
 
 
 @pytest.mark.parametrize("bounds", [(), (24_999,), range(1400, 25_000, 1400)])
-def test_hard_passes_are_exact_in_any_partitions(anywhere, frame, bounds):
-    frame = frame.drop(columns="weight").assign(id=[f"r{row}" for row in range(len(frame))])
+def test_hard_passes_are_exact_in_any_partitions(anywhere, answers, bounds):
+    frame = answers.assign(id=[f"r{row}" for row in range(len(answers))])
     model, expected = (
-        fastcat.KModes(4, metric="newdm", random_state=0).fit(X)
+        fastcat.KProfiles(4, metric="newdm", random_state=0).fit(X)
         for X in (cut(frame, *bounds), frame)
     )
     assert_same_fit(model, expected, frame.index)
@@ -140,20 +148,20 @@ def test_distances_indices_and_choose_k(client, frame):
     assert str(ours) == str(theirs)
 
 
-def test_a_fitted_model_pickles_and_saves_without_the_data(client, frame, tmp_path):
-    model = fastcat.KModes(4, random_state=0).fit(cut(frame, 100).persist())
+def test_a_fitted_model_pickles_and_saves_without_the_data(client, answers, tmp_path):
+    model = fastcat.KModes(4, random_state=0).fit(cut(answers, 100).persist())
     labels, pickled = model.labels_.compute(), pickle.dumps(model)
     model.save(tmp_path / "model.json")
     assert len(pickled) < 100_000
     for twin in pickle.loads(pickled), fastcat.load(tmp_path / "model.json"):
-        np.testing.assert_array_equal(twin.predict(frame), labels)
+        np.testing.assert_array_equal(twin.predict(answers), labels)
 
 
 def test_each_worker_holds_one_part_and_keeps_to_its_threads(client, frame):
     def place(table):
         return distributed.get_worker().address, threads.available(), table.first_row
 
-    survey = fastcat.KModes().code(cut(frame, *range(2500, 25_000, 2500)))
+    survey = fastcat.KProfiles().code(cut(frame, *range(2500, 25_000, 2500)))
     workers, n_threads, first_rows = zip(*survey.tables.gather(place), strict=True)
     assert (len(set(workers)), n_threads, first_rows) == (2, (1, 1), (0, 12_500))
 
@@ -188,7 +196,7 @@ def test_killing_a_worker_in_mid_fit_changes_nothing(client, frame):
         lambda X, rows: fastcat.KModes(2).fit(rows, sample_weight=X["weight"]),
         lambda X, rows: fastcat.Distance().fit(rows).pairwise(X),
         lambda X, rows: fastcat.metrics.ari(rows["region"], X["region"]),
-        lambda X, rows: fastcat.metrics.silhouette(rows, X["region"].values),
+        lambda X, rows: fastcat.metrics.silhouette(rows, X["weight"].values),
         lambda X, rows: fastcat.metrics.mean_center_distance(X, np.zeros(len(rows), int)),
     ],
 )

@@ -13,6 +13,7 @@ from fastcat.data.declarations import find_column
 from fastcat.data.distributed.source import Opener, SplitSource, blank_row, finish_on_worker
 from fastcat.data.distributed.tasks import Call
 from fastcat.data.frames import Batch, Frame
+from fastcat.data.notes import THE_WEIGHT
 from fastcat.data.source import Finish, FrameSource
 from fastcat.errors import InputError
 
@@ -30,7 +31,7 @@ class DaskSource(SplitSource):
         self._weight, self._given = None, None
         if isinstance(weights, str):
             self._weight = find_column(weights, self.names, "sample_weight")
-            self.reserved[self._weight] = "the weight"
+            self.reserved[self._weight] = THE_WEIGHT
         elif isinstance(weights, dd.Series) and weights.npartitions == self.frame.npartitions:
             self._given = weights
         elif weights is not None:
@@ -62,6 +63,8 @@ class DaskSource(SplitSource):
         """Only these columns, so that Dask need not read the others; and their names in order."""
         wanted = set(names)
         places = [at for at, name in enumerate(self.names) if name in wanted]
+        if len(places) == len(self.names):
+            return self.frame, self.names
         return self.frame[list(self.frame.columns[places])], [self.names[at] for at in places]
 
 
@@ -72,7 +75,7 @@ def _weighted(partition: pd.DataFrame, weights: pd.Series) -> pd.DataFrame:
 
 
 def _opened(names: list[str], weight: str | None, partition: pd.DataFrame) -> FrameSource:
-    given = partition[_GIVEN] if _GIVEN in partition else None
+    given = partition.get(_GIVEN)
     named = partition.iloc[:, : len(names)].set_axis(names, axis=1)
     try:
         return FrameSource(named, weight or given)

@@ -1,12 +1,11 @@
 """A source in pieces, each of which a worker opens and reads as an ordinary source."""
 
+import pickle
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
-from copy import deepcopy
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import accumulate, chain
-from operator import methodcaller
 from typing import Any, NamedTuple
 
 import distributed
@@ -68,16 +67,14 @@ class SplitSource(Source):
         tables = [code.later(*placed) for placed in self._placed]
         return hold(tables, [placed.n_rows for placed in self._placed])
 
-    def each_piece(self, function: Callable[[Any], Any], names: Sequence[str]) -> list[Any]:
-        """A small result of each opened piece."""
-        open_, pieces = self.pieces(names)
-        return compute([*map(Call(lambda piece: function(open_(piece))).later, pieces)])
-
     def each_batch(
         self, function: Callable[[Batch], Any], names: Sequence[str], finish: Finish
     ) -> list[Any]:
-        each = methodcaller("each_batch", function, names, finish_on_worker(finish))
-        return [*chain.from_iterable(self.each_piece(each, names))]
+        open_, pieces = self.pieces(names)
+        each = Call(
+            lambda piece: open_(piece).each_batch(function, names, finish_on_worker(finish))
+        )
+        return [*chain.from_iterable(compute([*map(each.later, pieces)]))]
 
 
 def finish_on_worker(finish: Finish) -> Finish:
@@ -120,7 +117,8 @@ def _without_spare_labels(cells: Cells) -> Cells:
 
 
 def _added(first: Census, *later: Census) -> Census:
-    return reduce(Census.add, later, deepcopy(first))  # A task must leave its input as it was.
+    own = pickle.loads(pickle.dumps(first))  # A task must leave its input as it was.
+    return reduce(Census.add, later, own)
 
 
 def _coded(

@@ -24,8 +24,16 @@ def column_names(path: Path) -> list[str]:
         return list(dict.fromkeys([*unique_names(file.schema_arrow.names), *_partitions(path)]))
 
 
+def row_groups(path: Path) -> list[int]:
+    with _opened(path) as file:
+        return [file.metadata.row_group(at).num_rows for at in range(file.num_row_groups)]
+
+
 def batches(
-    path: Path, columns: Collection[str] | None, verbatim: Collection[str]
+    path: Path,
+    columns: Collection[str] | None,
+    verbatim: Collection[str],
+    groups: range | None = None,
 ) -> Iterator[pa.Table]:
     with _opened(path) as file:
         schema = file.schema_arrow
@@ -44,7 +52,7 @@ def batches(
         if name not in names and (columns is None or name in columns)
     }
     with _opened(path, metadata=file.metadata, read_dictionary=encoded) as file:
-        for batch in gather(_parts(file, wanted, fields)):
+        for batch in gather(_parts(file, groups, wanted, fields)):
             for name, value in partitions.items():
                 field = Hints(is_text=True, na_is_blank=True).attach(pa.field(name, TEXT))
                 label = arrays.strings([value]).dictionary_encode()[0]
@@ -62,7 +70,9 @@ def _opened(path: Path, **options: object) -> Iterator[pq.ParquetFile]:
         raise InputError(f"damaged, cut short or not Parquet ({error})") from error
 
 
-def _parts(file: pq.ParquetFile, wanted: list[int], fields: list[pa.Field]) -> Iterator[pa.Table]:
+def _parts(
+    file: pq.ParquetFile, groups: range | None, wanted: list[int], fields: list[pa.Field]
+) -> Iterator[pa.Table]:
     schema = file.schema_arrow
     if not file.metadata.num_rows:
         fields = [f.with_type(schema[i].type) for i, f in zip(wanted, fields, strict=True)]
@@ -71,7 +81,7 @@ def _parts(file: pq.ParquetFile, wanted: list[int], fields: list[pa.Field]) -> I
     # Arrow selects by name, which is safe only where no two columns share one.
     stored = schema.names
     selection = [stored[i] for i in wanted] if len(set(stored)) == len(stored) else None
-    for part in file.iter_batches(rows_per_batch(len(wanted)), columns=selection):
+    for part in file.iter_batches(rows_per_batch(len(wanted)), groups, selection):
         columns = (part.select(wanted) if selection is None else part).columns
         typed = [f.with_type(column.type) for f, column in zip(fields, columns, strict=True)]
         yield table_of(typed, columns, part.num_rows)

@@ -1,0 +1,83 @@
+"""``--scheduler`` gives the files and the words of the command on one machine."""
+
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pyarrow.csv
+import pyarrow.parquet as pq
+import pytest
+
+from fastcat.data.files import selection
+
+pytest.importorskip("distributed")
+
+OPTIONS = ["-k", 3, "--method", "k-profiles", "--id", "id", "--weight", "weight"]
+
+
+@pytest.fixture
+def waves(survey, tmp_path, monkeypatch):
+    """Parquet that is read in three pieces, a file without rows, and other columns first."""
+    monkeypatch.setattr(selection, "PIECE_ROWS", 150)
+    (tmp_path / "waves").mkdir()
+    pq.write_table(survey[:450], tmp_path / "waves/1.parquet", row_group_size=75)
+    pq.write_table(survey[:0], tmp_path / "waves/2.parquet")
+    pyarrow.csv.write_csv(survey[450:].select(survey.column_names[::-1]), tmp_path / "waves/3.csv")
+    return "waves"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def test_cluster(run, waves, scheduler):
+    assert len(list(selection.Selection(waves).split())) == 5
+    here = run("cluster", waves, *OPTIONS, "-o", "here")
+    there = run("cluster", waves, *OPTIONS, "-o", "there", "--scheduler", scheduler)
+    assert contents("there") == contents("here")
+    assert there.output.replace("there:", "here:") == here.output
+
+
+@pytest.mark.parametrize("labels", ["labels.csv", "labels.parquet"])
+def test_predict(run, fitted, survey, waves, scheduler, labels):
+    odd = survey[:1].drop_columns(["id", "region"]).append_column("region", [["Atlantis"]])
+    pq.write_table(odd.append_column("id", [["=1+1"]]), "waves/4.parquet")
+    run("name", fitted, "1=Loyal")
+    read = pq.read_table if labels.endswith("parquet") else lambda path: Path(path).read_text()
+    here, expected = run("predict", fitted, waves, "-o", labels), read(labels)
+    Path(labels).unlink()
+    there = run("predict", fitted, waves, "-o", labels, "--scheduler", scheduler)
+    assert "Atlantis" in there.stderr
+    assert (there.stdout, there.stderr) == (here.stdout, here.stderr)
+    assert read(labels) == expected
+
+
+def test_a_fault_on_a_worker_names_its_row(refused, survey, waves, scheduler):
+    weights = [-1.0 if row == 400 else 1.0 for row in range(600)]
+    table = survey.drop_columns("weight").append_column("weight", [weights])
+    pq.write_table(table, "waves/1.parquet", row_group_size=75)
+    message = refused("cluster", waves, *OPTIONS, "-o", "out", "--scheduler", scheduler)
+    assert "1.parquet: The weight column 'weight' is negative in row 401" in message
+
+
+def test_local_starts_a_cluster_and_ends_quietly(run, survey):
+    run("cluster", "survey.csv", *OPTIONS, "-o", "here")
+    arguments = ["cluster", "survey.csv", *map(str, OPTIONS), "-o", "there", "--scheduler", "local"]
+    done = subprocess.run([sys.executable, "-m", "fastcat", *arguments], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert Path("there/labels.csv").read_text() == Path("here/labels.csv").read_text()
+
+
+def test_an_unreachable_scheduler_is_named(refused, survey):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))  # Ours, and not listening.
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        message = refused("cluster", "survey.csv", "-k", 3, "-o", "out", "--scheduler", address)
+    assert f"Cannot reach a Dask scheduler at {address}" in message
+    assert not Path("out").exists()
+
+
+def test_spectral_refuses_before_connecting(refused, survey):
+    arguments = ["survey.csv", "-k", 3, "-o", "out", "--method", "spectral"]
+    assert "leave out --scheduler" in refused("cluster", *arguments, "--scheduler", "local")
