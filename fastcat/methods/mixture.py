@@ -21,6 +21,7 @@ from fastcat.methods.k_profiles import ProfileRule
 _SOFTENING = 0.1  # The part of each row that a start spreads over all classes.
 _TINY = 1e-30  # Stands for probability 0, whose cost would be infinite.
 _LONGEST_LEAP = 20
+_FEW_ROWS = 2000  # With more, the likelihood alone picks segments that predict better.
 _MOST_LEVELS_FOR_NEWDM = 2000  # Past this, learning it takes longer than the rest of the fit.
 
 
@@ -76,7 +77,8 @@ class MixtureRule(Rule):
     def badness(self, run: Run, favourite: Run | None = None) -> float:
         """On small data, rival optima differ by what overfitting alone can gain. So one whose
         classes say less about the answers than the favourite's must win by a nat per parameter."""
-        if favourite and self.smoothing and _unexplained(run) > _unexplained(favourite):
+        is_guarded = self.smoothing and self.features.n_rows <= _FEW_ROWS
+        if favourite and is_guarded and _unexplained(run) > _unexplained(favourite):
             return run.history[-1] + count_parameters(self.features, run.tally.sizes.size)
         return run.history[-1]
 
