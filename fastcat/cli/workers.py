@@ -75,7 +75,9 @@ def _reach(address: str | LocalCluster) -> Client:
 def label_on_workers(model: Clusterer, source: SplitFiles, path: Path) -> Counts:
     """Each piece's labels go to a folder beside ``path``, and one worker joins them there."""
     path, names = path.absolute(), model.names_
-    with TemporaryDirectory(prefix=".labels-", dir=path.parent) as folder:
+    with TemporaryDirectory(
+        prefix=".labels-", dir=path.parent, ignore_cleanup_errors=True
+    ) as folder:
         open_, pieces = source.pieces(source.names)
         parts = [Path(folder, f"{at}.arrows") for at in range(len(pieces))]
         label = Call(lambda piece, part: _label(model, open_(piece), part))

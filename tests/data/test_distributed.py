@@ -128,6 +128,13 @@ def test_labels_join_a_frame_read_from_parquet(anywhere, frame, tmp_path):
     np.testing.assert_array_equal(joined, np.c_[frame["weight"], expected.labels_])
 
 
+def test_labels_follow_rows_that_come_in_another_order_each_time(answers):
+    X = cut(answers[:900], 400).map_partitions(lambda piece: piece.sample(frac=1))
+    model = fastcat.KModes(4, random_state=0).fit(X)
+    labels = model.labels_.compute()
+    np.testing.assert_array_equal(labels, model.predict(answers.loc[labels.index]))
+
+
 def test_unseen_answers_warn_the_user(anywhere, frame):
     model = fastcat.KModes(2, random_state=0).fit(frame[:300])
     with pytest.warns(UnseenAnswerWarning, match="Atlantis"):
