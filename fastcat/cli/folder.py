@@ -45,6 +45,13 @@ def check_targets(targets: Iterable[Path], inputs: Collection[Path]) -> None:
             raise InputError(f"Cannot write {target}: no permission to write in {nearest}.")
 
 
+def check_not_a_result(target: Path) -> None:
+    """A run's files belong together, and ``name`` rewrites them as that run's."""
+    place = target.resolve()
+    if place.name.lower() in (*DESCRIPTIONS, *_OCCASIONAL) and place.with_name(MODEL).exists():
+        raise InputError(f"{target} is kept for the results of the run in its folder: change -o.")
+
+
 def check_replaceable(folder: Path, names: Collection[str]) -> None:
     """The results of an earlier run are, unless someone has since named its segments."""
     segment_names = _earlier_names(folder)

@@ -70,7 +70,7 @@ def _for_csv(name: str, column: pa.Array) -> pa.Array:
         return pc.round(column, 4)
     if pa.types.is_integer(column.type):
         return column
-    column = column.cast(pa.string())
+    column = arrays.as_text(column)
     is_formula = pc.match_substring_regex(column, FORMULA)
     if is_formula.true_count:
         is_formula = pc.and_not(is_formula, pc.match_substring_regex(column, _HARMLESS_ID))

@@ -42,6 +42,7 @@ def predict(
     model = load(model_path)
     selection = open_wave(files, model, weight, id)
     folder.check_targets([out], [*selection.paths, model_path])
+    folder.check_not_a_result(out)
     with reading.opened(selection, scheduler, jobs) as source:
         model.scorer(source)  # Refuses files that lack its columns, before a folder is made.
         with progress_bar(), threads.limit(jobs), folder.writing(out) as stage:

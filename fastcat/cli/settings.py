@@ -37,9 +37,9 @@ def numbers_of_segments(text: str | None, model: Clusterer) -> Sequence[int]:
             raise InputError("This method finds the number of segments itself: leave out -k.")
         return []
     ks: Sequence[int] = []
-    if span := re.fullmatch(r"(\d{1,9})(?:\.\.|-)(\d{1,9})", text or ""):
+    if span := re.fullmatch(r"(\d{1,99})(?:\.\.|-)(\d{1,99})", text or ""):
         ks = range(int(span[1]), int(span[2]) + 1)
-    elif re.fullmatch(r"\d{1,9}(,\d{1,9})*", text or ""):
+    elif re.fullmatch(r"\d{1,99}(,\d{1,99})*", text or ""):
         ks = sorted(set(map(int, str(text).split(","))))
     if not ks or ks[0] < 1:
         raise InputError("Give the number of segments, as in -k 6, or a range, as in -k 2..10.")

@@ -10,14 +10,16 @@ from numpy import ndarray as Array
 from fastcat import progress
 from fastcat.cli.console import note
 from fastcat.cli.labels import Labeller
+from fastcat.data.cells import Cells
 from fastcat.data.encoding import Unseen
 from fastcat.data.file_source import FileSource
 from fastcat.data.files.selection import Selection
+from fastcat.data.labels import BARE_NA
 from fastcat.data.notes import THE_ID, THE_WEIGHT
 from fastcat.errors import InputError
 from fastcat.methods.base import Clusterer
 from fastcat.methods.scoring import describe_unseen
-from fastcat.text import aligned, counted
+from fastcat.text import aligned, counted, listed
 
 _MOST_LINES = 30
 
@@ -29,6 +31,8 @@ def open_wave(
     files = Selection(paths, weight, id)
     files.weight = files.weight or next(filter(files.all_have, _reserved(model, THE_WEIGHT)), None)
     files.id = files.id or next(filter(files.all_have, _reserved(model, THE_ID)), None)
+    if not files.id and (ids := _reserved(model, THE_ID)):
+        note(f"Warning: The labels have no ids, as a file lacks {ids[0]!r}. --id names another.")
     return files
 
 
@@ -39,20 +43,27 @@ class Counts:
     rows: Array
     sizes: Array
     unseen: Unseen
+    blank: set[str]  # Columns that form the segments, and have no answer so far.
 
     def __add__(self, other: "Counts") -> "Counts":
-        return Counts(self.rows + other.rows, self.sizes + other.sizes, self.unseen + other.unseen)
+        unseen, blank = self.unseen + other.unseen, self.blank & other.blank
+        return Counts(self.rows + other.rows, self.sizes + other.sizes, unseen, blank)
 
     @property
     def n_rows(self) -> int:
         return int(self.rows.sum())
 
     def check(self) -> None:
-        if self.n_rows and self.rows[0] == self.n_rows and self.unseen:
+        if not self.n_rows:
+            raise InputError("The input has column names, but no rows to label.")
+        if self.rows[0] == self.n_rows and self.unseen:
             example = describe_unseen(self.unseen)[0]
             raise InputError(f"No row has answers that the model knows. For example, {example}")
 
     def warn(self) -> None:
+        if self.blank:
+            names = listed(sorted(map(repr, self.blank)), 10)
+            note(f"Warning: Columns that form the segments are blank in every row: {names}.")
         if lines := describe_unseen(self.unseen):
             note("Warning: Answers not seen in the fit were skipped.")
             note("\n".join(f"  {line}" for line in _abridged(lines, "column")))
@@ -79,7 +90,11 @@ class Wave:
     def __init__(self, model: Clusterer, source: FileSource) -> None:
         self.model, self.source, self.scorer = model, source, model.scorer(source)
         n_bins = len(model.names_) + 2
-        self.counts = Counts(np.zeros(n_bins, np.int64), np.zeros(n_bins), self.scorer.unseen)
+        features = self.scorer.features
+        asked = {c.source for c in features.columns + features.numbers if not c.tick_box}
+        self.counts = Counts(
+            np.zeros(n_bins, np.int64), np.zeros(n_bins), self.scorer.unseen, asked
+        )
 
     def labels(self) -> Iterator[pa.Table]:
         labeller, n_bins = Labeller(self.model, self.source), len(self.counts.rows)
@@ -89,7 +104,14 @@ class Wave:
             bins = np.minimum(labels + 1, n_bins - 1)
             self.counts.rows += np.bincount(bins, minlength=n_bins)
             self.counts.sizes += np.bincount(bins, batch.weights, n_bins)
+            self.counts.blank = {n for n in self.counts.blank if _is_blank(batch.cells[n])}
             yield labeller.table(origin, labels, confidence)
+
+
+def _is_blank(cells: Cells) -> bool:
+    if cells.numbers is not None:
+        return bool(np.isnan(cells.numbers).all())
+    return all(label == BARE_NA and cells.hints.na_is_blank for _, label, _ in cells.present)
 
 
 def _reserved(model: Clusterer, reason: str) -> list[str]:

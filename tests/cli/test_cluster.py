@@ -129,3 +129,7 @@ def test_real_exports_cluster_alike_with_their_printed_schema(run, shared):
             run("cluster", path, "-k", 2, "-o", "plain")
             run("cluster", path, "-k", 2, "--schema", "schema.toml", "-o", "told")
             assert rows_of("plain/labels.csv") == rows_of("told/labels.csv"), path.name
+
+
+def test_a_huge_range_is_told_the_limit(refused, survey):
+    assert "at most" in refused("cluster", "survey.csv", "-k", "2..1000000000000", "-o", "out")

@@ -56,3 +56,9 @@ def test_spss_keeps_long_whole_numbers_exact(tmp_path):
     assert pyreadstat.read_sav(tmp_path / "a.sav", output_format="dict")[0]["id"][0] == str(
         2**60 + 1
     )
+
+
+def test_a_long_id_held_as_a_float_keeps_its_digits(tmp_path):
+    path = tmp_path / "labels.csv"
+    write_labels([pa.table({"id": [1e15 + 1], "cluster": [0]})], path, ["A"])
+    assert path.read_text() == "id,cluster\n1000000000000001,0\n"

@@ -40,12 +40,6 @@ def test_shares_use_the_fits_weight_column_if_it_is_there(run, fitted, survey):
     assert "pass --weight" in unweighted
 
 
-def test_a_file_without_rows_gets_a_header(run, fitted, survey):
-    pq.write_table(survey[:0], "wave.parquet")
-    run("predict", "out", "wave.parquet", "-o", "a.csv")
-    assert Path("a.csv").read_text() == "id,cluster,probability\n"
-
-
 def test_what_cannot_be_scored_is_refused(refused, fitted, survey):
     pq.write_table(survey.drop_columns("hobby"), "short.parquet")
     pq.write_table(pa.table({name: ["?!"] for name in survey.column_names[:-1]}), "codes.parquet")
@@ -53,4 +47,25 @@ def test_what_cannot_be_scored_is_refused(refused, fitted, survey):
     assert "No row has answers" in refused("predict", "out", "codes.parquet", "-o", "a.csv")
     assert ".parquet" in refused("predict", "out", "survey.csv", "-o", "a.json")
     assert "model" in refused("predict", "survey.csv", "survey.csv", "-o", "a.csv")
+    assert not Path("a.csv").exists()
+
+
+@pytest.mark.parametrize("name", ["labels.csv", "profiles.csv"])
+def test_the_runs_own_results_are_not_overwritten(refused, fitted, name):
+    before = (fitted / name).read_bytes()
+    assert "change -o" in refused("predict", "out", "survey.csv", "-o", f"out/{name}")
+    assert (fitted / name).read_bytes() == before
+
+
+def test_a_blank_column_and_an_absent_id_are_named(run, fitted, survey):
+    wave = survey.drop_columns(["id", "region"]).append_column("region", pa.nulls(600))
+    pq.write_table(wave, "wave.parquet")
+    warnings = run("predict", "out", "wave.parquet", "-o", "a.csv").stderr
+    assert "blank in every row: 'region'." in warnings
+    assert "lacks 'id'" in warnings
+
+
+def test_a_header_alone_is_refused(refused, fitted, survey):
+    Path("wave.csv").write_text(",".join(survey.column_names) + "\n")
+    assert "no rows" in refused("predict", "out", "wave.csv", "-o", "a.csv")
     assert not Path("a.csv").exists()

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from fastcat.data.files import records, zeros
-from fastcat.data.files.cells import MAX_LABELS, Tidier
+from fastcat.data.files.cells import MAX_LABELS, MarkError, Tidier
 from fastcat.data.files.decoding import utf8_chunks
 from fastcat.data.files.header import Header, find_header
 from fastcat.data.files.numbers import file_mark
@@ -59,6 +60,13 @@ def batches(
         yield from gather(tidier.tidy(_parse_all(pieces, layout, as_text)))
     except LineError as error:
         raise InputError(f"line {_line_number(path, error.offset):,} {error.fault}") from None
+    except MarkError as error:
+        raise InputError(
+            f"line {_line_number(path, _offset_of(path, error.cell)):,}: column {error.name!r} has "
+            f"{error.cell}, and nothing in the file shows whether that marks decimals or "
+            "thousands; save the numbers without thousands separators and with other than "
+            "three decimals, or as a workbook"
+        ) from None
 
 
 def _layout(text: bytes, path: Path) -> _Layout:
@@ -115,6 +123,8 @@ def _parse(text: bytes, offset: int, layout: _Layout, as_text: list[int]) -> pa.
     for, the numeric columns are read again as text, to see which have them."""
     as_text = [*as_text, *(at for at in layout.coded if at < layout.width)]
     table = _parse_rows(text, offset, layout, as_text)
+    if b'"' in text and not layout.padded and any(map(_may_span_lines, table.columns)):
+        records.check_quotes(text, layout.separator, offset)
     if n_zeros := zeros.count_in_lines(text, layout.separator):
         texts = (column for column in table.columns if column.type in (TEXT, pa.string()))
         kinds = enumerate(table.schema.types)
@@ -125,6 +135,12 @@ def _parse(text: bytes, offset: int, layout: _Layout, as_text: list[int]) -> pa.
                 if zeros.count_in_cells(pc.ascii_ltrim_whitespace(spelled[at])):
                     table = table.set_column(at, str(at), spelled[at])
     return table
+
+
+def _may_span_lines(column: pa.ChunkedArray) -> bool:
+    chunks = (chunk.dictionary if chunk.type == TEXT else chunk for chunk in column.chunks)
+    texts = (chunk.buffers()[2] for chunk in chunks if chunk.type == pa.string())
+    return any(np.frombuffer(text, np.uint8).min() <= ord("\r") for text in texts if text)
 
 
 def _parse_rows(text: bytes, offset: int, layout: _Layout, as_text: list[int]) -> pa.Table:
@@ -178,6 +194,15 @@ def _mended(text: bytes, offset: int, layout: _Layout) -> bytes:
     except csv.Error as error:
         raise LineError(offset + start, f"cannot be read ({error})") from None
     return mended.getvalue().encode()
+
+
+def _offset_of(path: Path, number: str) -> int:
+    pattern, offset = re.compile(rf"(?<![\w.]){re.escape(number)}(?![\w.])".encode()), 0
+    for chunk in utf8_chunks(path):
+        if found := pattern.search(chunk):
+            return offset + found.start()
+        offset += len(chunk)
+    return 0
 
 
 def _line_number(path: Path, offset: int) -> int:

@@ -9,8 +9,8 @@ import fastexcel
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fastcat.data.files import arrays
-from fastcat.data.files.cells import MAX_LABELS, Tidier, without_empty_rows
+from fastcat.data.files import arrays, rows
+from fastcat.data.files.cells import MAX_LABELS, Tidier
 from fastcat.data.files.header import Header, find_header
 from fastcat.data.files.records import HEAD_ROWS
 from fastcat.errors import FastcatWarning, InputError
@@ -61,11 +61,11 @@ def _parsed(path: Path, modified: int) -> tuple[Header, list[pa.Array], str]:
         if other is not sheet and (other.width == sheet.width or 4 * size > sizes[sheet])
     ]
     doubt = f"reading the largest sheet, {sheet.name!r}, and not {listed(rivals, 10)}"
-    cells = without_empty_rows([_without_empty_text(c) for c in pa.record_batch(sheet).columns])
+    cells = rows.without_empty([_without_empty_text(c) for c in pa.record_batch(sheet).columns])
     head = zip(*(column[:HEAD_ROWS].to_pylist() for column in cells), strict=True)
-    if not (rows := [[(cell or "").strip() for cell in row] for row in head]):
+    if not (texts := [[(cell or "").strip() for cell in row] for row in head]):
         raise InputError("the workbook is empty")
-    header = find_header(rows)
+    header = find_header(texts)
     return header, [column[header.n_rows :] for column in cells], doubt if rivals else ""
 
 

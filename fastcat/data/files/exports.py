@@ -102,24 +102,16 @@ def column_hints(
     reasons = bookkeeping(names)
     answers = [set(column) - {""} for column in cells]
     titles = [question or name for name, question in zip(names, questions, strict=True)]
-    # Qualtrics can write -99 for a question seen but not answered.
-    has_code = "Qualtrics bookkeeping" in reasons.values() and any("-99" in a for a in answers)
     if any(names) and not names[0] and _counts_rows(cells[0]):
         reasons[""] = "row numbers"
-    hints = []
-    for name, title, seen, tick_box in zip(
-        names, titles, answers, _tick_boxes(titles, answers), strict=True
-    ):
-        is_signed = any(cell.startswith("-") for cell in seen - {"-99"})
-        hints.append(
-            Hints(
-                question="" if title == name else title.replace(" - Selected Choice", ""),
-                missing=(-99.0, "-99") if has_code and not is_signed else (),
-                ignore=reasons.pop(name, ""),
-                tick_box=tick_box,
-            )
+    return [
+        Hints(
+            question="" if title == name else title.replace(" - Selected Choice", ""),
+            ignore=reasons.pop(name, ""),
+            tick_box=tick_box,
         )
-    return hints
+        for name, title, tick_box in zip(names, titles, _tick_boxes(titles, answers), strict=True)
+    ]
 
 
 def _tick_boxes(titles: Sequence[str], answers: Sequence[set[str]]) -> list[bool]:

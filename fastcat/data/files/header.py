@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from fastcat.data.files import exports
@@ -10,6 +11,8 @@ from fastcat.data.hints import Hints
 from fastcat.data.scales import is_non_answer
 
 Row = Sequence[str]
+
+AROUND_NAME = ' \ufeff"'  # A byte-order mark inside a file also keeps the quotes after it.
 
 _is_unit = re.compile(r"-+|\(\D+\)|\[\D+\]").fullmatch
 
@@ -21,8 +24,12 @@ class Field(NamedTuple):
 
 
 class Header(NamedTuple):
-    n_rows: int  # Rows above the first respondent, titles included.
+    rows: Sequence[Row]  # Those above the first respondent, titles included.
     columns: list[Field]  # Those with neither a name nor a cell are left out.
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.rows)
 
     @property
     def width(self) -> int:
@@ -35,14 +42,14 @@ def find_header(head: Sequence[Row]) -> Header:
     rows = [[*row, *[""] * (width - len(row))] for row in head]
     found = exports.qualtrics_header(rows) or exports.surveymonkey_header(rows)
     n_rows, names, questions = found or _plain_header(rows, [len(row) for row in head])
-    body = rows[n_rows:]
+    body = _other_than(rows[:n_rows], rows[n_rows:])
     cells = list(zip(*body, strict=True)) if body else [()] * width
     # Cells beyond the header's end are a fault of their line, not a column.
     end = max(map(len, head[:n_rows] if any(names) else head[n_rows : n_rows + 1]))
     used = [i for i in range(end) if names[i] or any(cells[i])]
     names = [names[i] for i in used]
     hints = exports.column_hints(names, [questions[i] for i in used], [cells[i] for i in used])
-    return Header(n_rows, list(map(Field, used, unique_names(names), hints)))
+    return Header(rows[:n_rows], list(map(Field, used, unique_names(names), hints)))
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
@@ -70,7 +77,8 @@ def _plain_header(rows: Sequence[Row], lengths: list[int]) -> exports.Heading:
         else:
             return exports.Heading(start, blank, blank)
     names = [" ".join(name.split()) for name in rows[start]]
-    if start + 1 == len(rows) or not _is_second_header(rows[start + 1], rows[start + 2 :]):
+    below = _other_than(rows[: start + 2], rows[start + 2 :])
+    if start + 1 == len(rows) or not _is_second_header(rows[start + 1], below):
         return exports.Heading(start + 1, names, blank)
     second = [" ".join(name.split()) for name in rows[start + 1]]
     if len(set(second) - {""}) > len(set(names) - {""}):  # The first row names groups.
@@ -104,14 +112,24 @@ def _shape(cell: str) -> str:
     return "0" if is_number(cell) else re.sub(r"\d+", "0", cell.casefold())
 
 
+def _other_than(headings: Sequence[Row], rows: Sequence[Row]) -> list[Row]:
+    """Files joined end to end repeat their header."""
+    bare = [[row[0].strip(AROUND_NAME), *row[1:]] for row in headings]
+    return [row for row in rows if [row[0].strip(AROUND_NAME), *row[1:]] not in bare]
+
+
 def _answers(rows: Sequence[Row], position: int) -> list[str]:
     return [row[position] for row in rows if row[position] not in ("", "NA")]
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
     """Whether a row looks more like the rows below it than like their names."""
-    if len(row) > 2 and list(row) in ([str(i + base) for i in range(len(row))] for base in (0, 1)):
+    numberings = [[str(i + base) for i in range(len(row))] for base in (0, 1)]
+    if len(row) > 2 and [*map(str.upper, row)] in (*numberings, [*ascii_uppercase[: len(row)]]):
         return False
+    others = _other_than([row], below)
+    if others and len(below) - len(others) <= 1 + len(below) // 10:  # Many copies are respondents.
+        below = others
     votes = 0
     for position, cell in enumerate(row):
         answers = _answers(below, position)

@@ -6,6 +6,8 @@ from itertools import zip_longest
 
 import pyarrow as pa
 
+from fastcat.data.scales import lists_codes
+
 _UNIT = "[$€£%]"
 _GAP = "[ \u00a0\u202f'\u2019]"
 _OTHER_MARK = {".": ",", ",": "."}
@@ -20,23 +22,34 @@ _PATTERNS = {
 }
 _with_point = re.compile(_PATTERNS["."]).match
 _with_comma = re.compile(_PATTERNS[","]).match
-_is_code_list = re.compile(r"[1-9]\d?(?:,[1-9]\d?)+").fullmatch
 
 
 def is_number(cell: str) -> bool:
     return bool(_with_point(cell) or _with_comma(cell))
 
 
-def is_ambiguous(cell: str) -> bool:
-    """Whether the value depends on the decimal mark, as that of 1.234 does."""
-    return ("." in cell or "," in cell) and bool(_with_point(cell) and _with_comma(cell))
+def telling(cells: pa.Array) -> list[str]:
+    """Some of the cells that are numbers under only one decimal mark."""
+    import pyarrow.compute as pc
+
+    fits = (pc.match_substring_regex(cells, pattern) for pattern in _PATTERNS.values())
+    return cells.filter(pc.xor(*fits))[:100].to_pylist()
+
+
+def first_ambiguous(cells: pa.Array) -> str | None:
+    """The first cell whose value depends on the decimal mark, as that of 1.234 does."""
+    import pyarrow.compute as pc
+
+    for pattern in ("[.,]", *_PATTERNS.values()):
+        cells = cells.filter(pc.match_substring_regex(cells, pattern))
+    return cells[0].as_py() if len(cells) else None
 
 
 def holds_numbers(labels: Collection[str]) -> bool:
     """Whether distinct cells are numbers, words such as "DK" aside: not ranges, not code lists."""
     numbers = [label for label in labels if is_number(label)]
     with_digits = sum(any(map(str.isdigit, label)) for label in labels)
-    return 2 * len(numbers) > with_digits and not _lists_codes(labels)
+    return 2 * len(numbers) > with_digits and not lists_codes(labels)
 
 
 def column_mark(labels: Collection[str]) -> str | None:
@@ -66,16 +79,3 @@ def respell(cells: pa.Array, mark: str) -> pa.Array:
         bare = pc.replace_substring_regex(cells, rf"[^-0-9eE{each}]", "")
         plain = pc.if_else(fits, pc.replace_substring(bare, ",", "."), plain)
     return plain
-
-
-def _lists_codes(labels: Collection[str]) -> bool:
-    """Whether commas part the codes of ticked options, as in 1,3 beside 1 and 3."""
-    lists = [[int(code) for code in label.split(",")] for label in labels if _is_code_list(label)]
-    if not lists or len(lists) < sum("," in label for label in labels):
-        return False
-    if any(len(codes) > 2 for codes in lists):
-        return True
-    # Halves always end in 5, and tenths do not always exceed the whole number before them.
-    return len({last for _, last in lists}) > 1 and all(
-        first < last and str(last) in labels for first, last in lists
-    )

@@ -29,18 +29,19 @@ _FORMATS = {
 
 
 def expand(paths: Paths) -> list[Path]:
-    """The files that paths, folders and globs name, in the order given."""
-    found: list[Path] = []
+    """The files that paths, folders and globs name, each once, in the order given."""
+    found: dict[Path, Path] = {}
     for given in [paths] if isinstance(paths, str | PathLike) else paths:
         path = Path(given).expanduser()
         matches = [path] if path.exists() else _matching(path)
         files = [f for match in matches for f in (_inside(match) if match.is_dir() else [match])]
         if not files:
             raise InputError(f"{given}: {'holds no data file' if matches else 'no such file'}")
-        found += files
+        for file in files:
+            found.setdefault(file.resolve(), file)
     if not found:
         raise InputError("no file was given")
-    return found
+    return list(found.values())
 
 
 def format_of(path: Path) -> str:

@@ -90,6 +90,16 @@ def pieces(chunks: Iterable[bytes], separator: str, offset: int) -> Iterator[tup
         raise LineError(offset, "opens a quote that is never closed; is the file cut short?")
 
 
+def check_quotes(text: bytes, separator: str, offset: int) -> None:
+    """Arrow lets one stray opening quote close another, and makes a cell of the rows between."""
+    if rest := _records_pattern(separator).sub(b"", text + b"\n", count=1):
+        start = rest.splitlines()[0].decode()[:60]
+        raise LineError(
+            offset + len(text) + 1 - len(rest),
+            f"opens a quote that its cell does not close: {start!r}; close or remove it",
+        )
+
+
 def _records_pattern(separator: str) -> re.Pattern[bytes]:
     """Matches whole records. A quote opens a cell only at its start, so 5" is plain text."""
     stop = re.escape(separator) + r"\r\n"

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from fastcat.data import files
 from fastcat.data.declarations import find_column
+from fastcat.data.files import arrays
 from fastcat.data.files.paths import Paths, format_of
 from fastcat.data.files.tables import require_columns
 from fastcat.data.notes import AS_ASKED, THE_ID, THE_WEIGHT
@@ -80,7 +81,7 @@ class Selection:
         """In one type throughout: that of the Parquet files if they agree, or else text."""
         ids = table.column(self.id)
         try:
-            return ids if ids.type == self._id_type else ids.cast(self._id_type)
+            return arrays.as_text(ids) if self._id_type == pa.string() else ids.cast(self._id_type)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
             raise InputError(f"The id column {self.id!r} holds {ids.type}, not ids.") from None
 

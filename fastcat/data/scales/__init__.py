@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from fastcat.data.scales.amounts import amount_ranks, numbered_ranks, open_end
-from fastcat.data.scales.options import options_in, split_options
+from fastcat.data.scales.options import is_code_list, lists_codes, options_in, split_options
 from fastcat.data.scales.words import is_non_answer, worded_ranks
 
-__all__ = ["is_non_answer", "open_end", "options_in", "scale_order", "split_options"]
+__all__ = ["is_non_answer", "lists_codes", "open_end", "options_in", "scale_order", "split_options"]
 
 
 def scale_order(labels: Sequence[str]) -> list[str] | None:
     """Distinct answers from low to high, if they are a rating scale or ranges; else None."""
-    if len(labels) < 2:
+    if len(labels) < 2 or lists_codes(labels):
+        return None
+    if len(labels) == 2 and all(map(is_code_list, labels)):  # No ends of a scale.
         return None
     for reading in (worded_ranks, amount_ranks, numbered_ranks):
         ranks = reading(labels)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -11,6 +11,7 @@ _MAX_OPTIONS = 100
 _MIN_COVERAGE = 0.8  # Of all ticks; the rest are write-ins.
 _FEW_ROWS = 30  # Below this, an option that one respondent ticked is no sign of a write-in.
 _PROBE_LABELS = 1000
+is_code_list = re.compile(r"[1-9]\d?(?:, ?[1-9]\d?)+").fullmatch
 
 
 def split_options(labels: Sequence[str], counts: Sequence[int]) -> tuple[str, list[str]] | None:
@@ -40,6 +41,24 @@ def options_in(label: str, separator: str, options: Sequence[str]) -> set[str]:
     return found
 
 
+def lists_codes(labels: Collection[str]) -> bool:
+    """Whether commas part the codes of ticked options, as in 1,3, and do not mark decimals."""
+    lists = [[int(code) for code in label.split(",")] for label in labels if is_code_list(label)]
+    if not lists or len(lists) < sum("," in label for label in labels):
+        return False
+    if any(len(codes) > 2 for codes in lists) or any(", " in label for label in labels):
+        return True
+    firsts, lasts = map(set, zip(*lists, strict=True))
+    # Halves always end in 5, and nobody ticks one option twice.
+    if len(lasts) == 1 or any(first == last for first, last in lists):
+        return False
+    alone = {int(label) for label in labels if label.isdecimal() and len(label) <= 2}
+    if any(first > last for first, last in lists):  # In the order of ticking, or tenths.
+        return firsts | lasts <= alone
+    codes = firsts | lasts | alone
+    return lasts <= alone or (len(firsts) > 1 and codes >= set(range(1, max(lasts))))
+
+
 def _parts(label: str, separator: str) -> list[str]:
     return [part for part in _SPLITTERS[separator].split(label) if part.strip()]
 
@@ -55,7 +74,8 @@ def _by_parts(separator: str, options: tuple[str, ...]) -> tuple[dict[tuple[str,
 
 
 def _options(labels: Sequence[str], counts: Sequence[int], separator: str) -> list[str] | None:
-    inner = _inner_separators([_keys(label, separator) for label in labels])
+    are_codes = separator == "," and lists_codes(labels)
+    inner = () if are_codes else _inner_separators([_keys(label, separator) for label in labels])
     spellings: Counter[str] = Counter()
     leaders, followers, sizes = set(), Counter[tuple[str, ...]](), set()
     for label, count in zip(labels, counts, strict=True):
@@ -72,7 +92,7 @@ def _options(labels: Sequence[str], counts: Sequence[int], separator: str) -> li
                 leaders.add(_keys(option, separator))
     # An option that follows another is also ticked first or alone; the OR of "Portland, OR" is not.
     free = sum(count for key, count in followers.items() if key in leaders)
-    if not free or 3 * free < followers.total():
+    if not are_codes and (not free or 3 * free < followers.total()):
         return None
     ticks: Counter[str] = Counter()
     usual: dict[tuple[str, ...], str] = {}

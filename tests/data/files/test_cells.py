@@ -25,7 +25,6 @@ def column(cells, separator=";"):
         (["0,987", "1,234", "1"], [0.987, 1.234, 1]),
         (["1\u00a0234", "12 000", "5"], [1234, 12000, 5]),
         (["$1,200.50", "$30", "-$5"], [1200.5, 30, -5]),
-        (["1,234", "2,500"], [1.234, 2.5]),
         (["1,3", "2,4", "3", "4"], ["1,3", "2,4", "3", "4"]),
         (["1,2,4", "1,3", "2"], ["1,2,4", "1,3", "2"]),
         (["1,000", "1,001-2,000", "2,001+"], ["1,000", "1,001-2,000", "2,001+"]),
@@ -53,9 +52,30 @@ def test_a_mark_may_show_late(read):
     assert read(column(["2"] * 300 + ["1.200", "2,5"]))["q"][-2:] == [1200, 2.5]
 
 
-def test_an_ambiguous_mark_is_refused(read):
-    with pytest.raises(InputError, match=r"'q' has 1\.200.*decimals or thousands"):
-        read(column(["1.200", "950"]))
+@pytest.mark.parametrize("other", ["950", "51.314"])
+def test_an_ambiguous_mark_is_refused(read, other):
+    with pytest.raises(InputError, match=r"line 3: column 'q' has 1\.200.*decimals or thousands"):
+        read(column(["", "1.200", other]))
+
+
+def test_one_late_cell_settles_the_mark_of_many(read):
+    cells = [f"{n:,}".replace(",", ".") for n in [*range(1000, 3000), 1_200_000]]
+    assert read(column(cells))["q"] == [*range(1000, 3000), 1_200_000]
+
+
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize(
+    "cells", ["1 2 1,3 2,4", "1 2 3 1,2 1,3 2,3", "1 2 3 3,1 1,2", "1 1,2 1,3 2,3"]
+)
+def test_lists_of_codes_are_several_answers(saved, cells, separator):
+    path = saved(column(cells.split() * 20, separator))
+    found = LatentClass().code(FileSource(path)).schema["q"]
+    assert (found.kind, set(found.levels)) == ("multiple", set(cells) - set(" ,"))
+
+
+@pytest.mark.parametrize("cells", ["1 1,5 2 2,5 3", "1 1,3 1,7 2 2,3 3,3", "1,2 1,3 1,4 2"])
+def test_halves_and_tenths_are_no_codes(read, cells):
+    assert read(column(cells.split()))["q"] == list(map(float, cells.replace(",", ".").split()))
 
 
 def test_a_row_of_totals_is_no_respondent(read):

@@ -164,3 +164,9 @@ def test_unreadable_files_name_the_cause(read, content, cause):
 @pytest.mark.parametrize("level", [1, 5])
 def test_bzip2_at_any_level(read, level):
     assert read(bz2.compress(CLEAN.encode(), level), "survey.csv.bz2") == TABLE
+
+
+def test_two_stray_quotes_do_not_swallow_the_rows_between(read):
+    cells = ['"Best' if row in (3, 20) else "x" for row in range(40)]
+    with pytest.raises(InputError, match=r"line 5 opens a quote.*Best"):
+        read("a,b,c\n" + "".join(f"1,{cell},z\n" for cell in cells))

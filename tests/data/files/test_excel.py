@@ -53,3 +53,9 @@ def test_every_read_warns_and_none_keeps_the_workbook(workbook):
         with pytest.warns(FastcatWarning, match="largest sheet"):
             assert files.read(path).to_pydict() == TABLE
         assert not excel._parsed.cache_info().currsize
+
+
+def test_statistics_under_the_table_are_left_out(workbook):
+    rows = [["id", "q"], [1, 2], [2, 3], [3, 3], [], ["Mean", 2.67], ["Source: Agency"]]
+    with pytest.warns(FastcatWarning, match="'Mean'.*'Source: Agency'"):
+        assert files.read(workbook(rows)).to_pydict() == {"id": [1, 2, 3], "q": [2, 3, 3]}

@@ -95,3 +95,8 @@ def test_the_hints_of_later_files_count_too(tmp_path):
         schema = pa.schema([hint.attach(pa.field("q", pa.int64()))])
         pq.write_table(pa.table({"q": [1]}, schema), tmp_path / f"{at}.parquet")
     assert Hints.of(files.read(tmp_path).field("q")) == Hints(question="Age?", missing=(8, 9))
+
+
+def test_a_file_named_twice_is_read_once(tmp_path, saved):
+    path = saved("a\n1\n")
+    assert files.expand([path, tmp_path, tmp_path / ".." / tmp_path.name / path.name]) == [path]

@@ -59,7 +59,7 @@ def test_qualtrics(saved, kept):
     hints = hints_of(path)
     assert files.read(path)["Q1"].to_pylist() == [30, -99]
     assert [name for name in hints if not hints[name].ignore] == ["Q1", "Q2_1"]
-    assert hints["Q1"] == Hints(question="How old are you?", missing=(-99, "-99"))
+    assert hints["Q1"] == Hints(question="How old are you?")
     assert (hints["Q2_1"].question, hints["Q2_1"].tick_box) == ("Use - Email", True)
 
 
