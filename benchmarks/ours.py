@@ -95,9 +95,7 @@ def command(sample: Sample, line: str) -> Task:
     if "out" in arguments:
         cluster.run(0)
     pq.write_table(sample.table.append_column("truth", [sample.truth]), "labelled.parquet")
-    return Task(
-        lambda seed: processes.python(COMMAND, *arguments), lambda _: processes.last_peak()
-    )
+    return Task(lambda seed: processes.python(COMMAND, *arguments), lambda _: processes.last_peak())
 
 
 def report(sample: Sample) -> Task:
