@@ -69,7 +69,8 @@ def _papers_methods() -> Iterator[Case]:
         yield Case(f"mixed/{method}", fit(method, MIXED), MIXED_KMEANS, 15, ARI_NO_LOWER, 150)
 
     few = Standard(10_000, numbers=5)
-    unscaled, kmodes = fit("k-prototypes", few, scale=None), peer(peers.kmodes_prototypes, few)
+    unscaled = fit("k-prototypes", few, scale=None, metric="hamming")
+    kmodes = peer(peers.kmodes_prototypes, few)
     yield Case("mixed/kmodes", unscaled, kmodes, 300, COST_NO_HIGHER)
 
     on_all = job(ours.index, SURVEY, name="silhouette")

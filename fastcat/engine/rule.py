@@ -21,6 +21,7 @@ class Rule(ABC):
     """A method is its ``costs``. The rest has defaults, which suit a method like k-means."""
 
     has_objective = True  # If its costs do not fall, runs are compared by category utility.
+    is_rugged = False  # It has many shallow optima, so small data is searched whole and at length.
     smoother: Smoother | None = None
 
     def __init__(self, tables: LevelTables, units: Array | None = None) -> None:

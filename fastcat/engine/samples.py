@@ -10,7 +10,7 @@ from fastcat.engine.pool import Pool
 
 _POOL = 6000
 _GROWTH = 10
-_SMALL = 20_000  # Data of this many rows is never sampled for a single start.
+_SMALL = 20_000  # Data of this many rows is used whole where that costs little.
 
 
 def all_rows(survey: Survey) -> Rows:
@@ -19,7 +19,7 @@ def all_rows(survey: Survey) -> Rows:
     return Rows(survey.blocks, survey.features, survey.unit, survey.features.totals)
 
 
-def ladder(survey: Survey, n_clusters: int, n_starts: int, seed: int) -> tuple[Pool, list[Rows]]:
+def ladder(survey: Survey, n_clusters: int, thorough: bool, seed: int) -> tuple[Pool, list[Rows]]:
     """The starts' pool, and the larger sets of rows on which the best of them go on.
 
     Rows are drawn in proportion to their weight, and then weigh 1.
@@ -27,7 +27,7 @@ def ladder(survey: Survey, n_clusters: int, n_starts: int, seed: int) -> tuple[P
     features = survey.features
     usual = _POOL if len(features.names) <= 200 else _POOL // 2  # A long row says more.
     size = max(usual, 100 * n_clusters, min(20 * int(features.sizes.max(initial=0)), _SMALL))
-    if survey.n_weighted <= (2 * size if n_starts > 1 else max(_SMALL, 2 * size)):
+    if survey.n_weighted <= max(2 * size, _SMALL if thorough else 0):
         table = stack(survey.tables.gather(_weighted_rows))
         return Pool(Block(table, survey.features, survey.unit)), []
     sizes = [size, _GROWTH * size] if 3 * _GROWTH * size < survey.n_weighted else [size]

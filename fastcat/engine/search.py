@@ -39,7 +39,8 @@ class Search:
     def run(self, rule: Rule, survey: Survey, random: Generator) -> Run:
         self._check_size(survey)
         n_starts = self.n_init if isinstance(self.init, str) else 1
-        pool, rungs = samples.ladder(survey, self.n_clusters, n_starts, int(random.integers(2**63)))
+        thorough = n_starts == 1 or rule.is_rugged
+        pool, rungs = samples.ladder(survey, self.n_clusters, thorough, int(random.integers(2**63)))
         exact = Descent(pool, self.max_iter, self.tol)
         looser = _ROUGH * max(1, self.n_clusters / 16)
         rough = replace(exact, tol=self.tol * looser, stage="Trying starts")
@@ -88,7 +89,9 @@ class Search:
         runs = _ranked(rule, runs, favourite)
         if self.n_init == 1 or self.n_clusters == 1 or not rule.has_objective:
             return runs
-        if len(ends) >= _AGREEING and ends[_AGREEING - 1] - ends[0] <= descent.tol * abs(ends[0]):
+        persists = rule.is_rugged and favourite is not None
+        n_agreeing = sum(end - ends[0] <= descent.tol * abs(end) for end in ends)
+        if n_agreeing >= _AGREEING and not persists:
             return runs
         n_moves, pool = self._batches(rule, self.n_init)[0].stop, descent.pool
         for _ in range(_MOVE_ROUNDS):
@@ -97,7 +100,8 @@ class Search:
             runs = _ranked(
                 rule, runs[:_FINALISTS] + rule.converge(descent, pool.rows, moved), favourite
             )
-            if before - runs[0].history[-1] <= _MOVE_GAIN * pool.block.n_rows * abs(before):
+            gain = before - runs[0].history[-1]
+            if gain <= _MOVE_GAIN * pool.block.n_rows * abs(before) and not persists:
                 break
         return runs
 
