@@ -48,7 +48,8 @@ def check_targets(targets: Iterable[Path], inputs: Collection[Path]) -> None:
 def check_not_a_result(target: Path) -> None:
     """A run's files belong together, and ``name`` rewrites them as that run's."""
     place = target.resolve()
-    if place.name.lower() in (*DESCRIPTIONS, *_OCCASIONAL) and place.with_name(MODEL).exists():
+    holds_a_run = all(place.with_name(name).exists() for name in (MODEL, PROFILES))
+    if holds_a_run and place.name.lower() in (*DESCRIPTIONS, *_OCCASIONAL):
         raise InputError(f"{target} is kept for the results of the run in its folder: change -o.")
 
 

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -159,6 +160,11 @@ def _from_objects(values: Array) -> Cells:
         rows = np.empty(len(shared.labels), np.intp)
         rows[shared.indices] = np.arange(len(values))
         values = values[rows]
+    elif len(values) > _PROBE and any(isinstance(value, str) for value in values[:64]):
+        with suppress(pa.ArrowException, UnicodeError):  # Raised if they are not all text.
+            return from_arrow(
+                pa.chunked_array([pa.array(values, pa.large_string(), from_pandas=True)])
+            )
     objects = values.tolist()
     try:
         places = {value: at for at, value in enumerate(dict.fromkeys(objects))}

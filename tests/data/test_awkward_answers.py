@@ -86,3 +86,11 @@ def test_extreme_scales():
     )
     with pytest.raises(fastcat.InputError, match="'x' spans less than"):
         fastcat.EntropyWeighted(3).fit(frame.assign(x=frame["x"] * 1e-200))
+
+
+@pytest.mark.parametrize("stray", ["no 1", None, np.nan, 7])
+def test_long_columns_of_separate_string_objects(stray):
+    cells = np.array([f"no {row % 3}" for row in range(9000)] + [stray], object)
+    survey = fastcat.KModes().code(cells[:, None])
+    counts = dict(zip(survey.columns[0].levels, survey.totals, strict=False))
+    assert counts == pd.Series(cells).value_counts().to_dict()
