@@ -32,7 +32,7 @@ SHAPES = {
     name: shape for name, shape in _ours("shapes/*/latent-class").items() if name not in SURVEYS
 }
 INTERFACES = _ours("interfaces")
-PREDICTIONS = _ours("predict")
+PREDICTIONS = _ours("shapes/predict")
 DISTANCES = {metric: job(ours.distance, SURVEY, metric=metric) for metric in METRICS}
 
 SCORES = {
