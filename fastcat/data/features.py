@@ -8,6 +8,7 @@ from numpy import ndarray as Array
 
 from fastcat.data.packing import starts_of
 from fastcat.data.schema import Column
+from fastcat_kernels.shares import column_shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +73,11 @@ class Features:
 
     def shares(self, counts: Array) -> Array:
         """Counts as shares of their column. A column without counts takes the overall shares."""
-        answered = self.spread(self.sum(counts))
-        if answered.all():
-            return counts / answered
-        return np.where(answered > 0, counts / np.where(answered > 0, answered, 1), self.overall)
+        out = np.empty(counts.shape)
+        if out.size:
+            rows = np.ascontiguousarray(counts, np.float64).reshape(-1, self.n_levels)
+            column_shares(rows, self.starts, self.overall, out.reshape(rows.shape))
+        return out
 
     def argmax(self, scores: Array) -> Array:
         """Each column's best level. Of those that only rounding sets apart, the first."""

@@ -251,10 +251,10 @@ class _Inference:
         return order
 
     def _set_aside_codes(self) -> None:
-        numbers = self.answers.numbers
+        numbers = np.array(self.answers.numbers, float)
         if self.values.many_numbers:
-            numbers = [*self._sample, *self.values.landmarks]
-        self.answers.set_aside(off_scale_codes(np.asarray(numbers, float)))
+            numbers = np.append(self._sample, list(self.values.landmarks))
+        self.answers.set_aside(off_scale_codes(numbers))
 
     def _refuse_unusable(self) -> None:
         if self.values.form == "time":

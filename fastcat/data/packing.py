@@ -9,6 +9,7 @@ from fastcat.data.schema import Column
 from fastcat_kernels.packing import Layout
 
 _LOOK_BACK = 4  # Open groups that a column may join. Neighbours stay near each other.
+_CACHED_CODES = 72_000
 
 
 class Packing:
@@ -16,8 +17,9 @@ class Packing:
 
     def __init__(self, columns: Sequence[Column], n_rows: int) -> None:
         self.radices = [column.n_digits for column in columns]
-        # Expanding a table to its codes must cost less than the look-ups that it saves.
-        capacity = min(256, n_rows // 16)
+        # Expanding a table to its codes must cost less than the look-ups that it saves, and
+        # the expanded table of a wide survey should stay in cache.
+        capacity = min(256, n_rows // 16, max(36, _CACHED_CODES // max(len(columns), 1)))
         self.groups: list[list[int]] = []
         self.sizes: list[int] = []
         self.places = [(0, 0)] * len(columns)  # Each column's group and stride.

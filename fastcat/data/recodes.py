@@ -15,7 +15,7 @@ from fastcat.data.labels import Label, match_key
 from fastcat.data.numbers import to_numbers
 from fastcat.data.schema import Column
 
-_SCREENS = (64, 512, 2048)  # Rows. The last word is with the census's whole sample.
+_SCREENS = (24, 128, 2048)  # Rows. The last word is with the census's whole sample.
 _EVIDENCE = 20  # Exceptions that chance would have brought, where none was seen.
 _FEWEST_KEPT = 3  # With fewer columns left, the repeats are all the structure there is.
 _BLANK = -1
@@ -29,7 +29,7 @@ def find_recodes(
         return {}
     few = census.thinned(_SCREENS[-1])
     mixed = np.argsort(few.sampled_luck)  # Files are often sorted, and their first rows all alike.
-    screen = np.array([_answers(column, few)[mixed] for column in columns])
+    screen = np.stack([_answers(column, few)[mixed] for column in columns], axis=1)
     in_full = lru_cache(256)(lambda at: _answers(columns[at], census))
     is_open = np.array([c.name in candidates and c.kind != "numeric" for c in columns])
     n_digits = np.array([column.n_digits for column in columns])
@@ -37,12 +37,14 @@ def find_recodes(
     for source, column in enumerate(columns):
         if column.name in found:
             continue
-        by_bands, targets = column.kind == "numeric", np.flatnonzero(is_open)
+        by_bands, answers = column.kind == "numeric", screen[:, source]
+        first, most = _SCREENS[0], n_digits if by_bands else None
+        targets = np.flatnonzero(is_open & _follow(answers[:first], screen[:first], most))
         targets = targets[targets != source]
-        for n_rows in _SCREENS:
+        for n_rows in _SCREENS[1:]:
             if len(targets):
                 most = n_digits[targets] if by_bands else None
-                targets = targets[_follow(screen[source, :n_rows], screen[targets, :n_rows], most)]
+                targets = targets[_follow(answers[:n_rows], screen[:n_rows, targets], most)]
         for target in targets:
             pair = in_full(source), in_full(target)
             most = n_digits[target] if by_bands else None
@@ -52,14 +54,14 @@ def find_recodes(
 
 
 def _follow(source: Array, targets: Array, most_bands: Array | None) -> Array:
-    """Whether each target is a function of the source; of a number, in so many bands at most."""
+    """Which of ``targets[row, target]`` are functions of the source; of a number, in few bands."""
     if most_bands is not None:
-        changes = np.diff(targets.take(np.argsort(source), axis=-1)) != 0
-        return (changes.sum(axis=-1) <= most_bands) & _follow(source, targets, None)
+        changes = np.diff(targets[np.argsort(source)], axis=0) != 0
+        return (changes.sum(axis=0) <= most_bands) & _follow(source, targets, None)
     values = source - source.min()
     example = np.empty(values.max() + 1, np.intp)  # For each value of the source, a row with it.
     example[values] = np.arange(len(values))
-    return (targets == targets.take(example.take(values), axis=-1)).all(axis=-1)
+    return (targets == targets.take(example.take(values), axis=0)).all(axis=0)
 
 
 def _evidence(source: Array, target: Array, by_bands: bool) -> float:

@@ -32,14 +32,14 @@ def rank(pairs: PairTables) -> LevelTables:
 
 def newdm(pairs: PairTables) -> LevelTables:
     """Zheng, Deng and Zhang 2023: levels differ as much as their rows' other answers do."""
-    features, tables = pairs.features, []
-    weights = entropy_weights(features)
-    for r, shares in pairs.conditionals():
-        gaps = transport_distances(
-            shares, features.starts, features.is_ordinal, _reach(features, r)
-        )
-        tables.append(weights[r] * _complete(gaps, features.is_ordinal[r]))
-    return LevelTables(features, tables, power=2)
+    features, weights = pairs.features, entropy_weights(pairs.features)
+
+    def table(r: int, counts: Array) -> Array:
+        shares, reach = features.shares(counts), _reach(features, r)
+        gaps = transport_distances(shares, features.starts, features.is_ordinal, reach)
+        return weights[r] * _complete(gaps, features.is_ordinal[r])
+
+    return LevelTables(features, list(pairs.each(table)), power=2)
 
 
 def general(pairs: PairTables, function: PairFunction) -> LevelTables:
@@ -75,11 +75,12 @@ def ebdm(pairs: PairTables) -> LevelTables:
 
 def udm(pairs: PairTables) -> LevelTables:
     """Zhang and Cheung 2022: pooled entropies, weighted by how the two columns depend."""
-    features, tables = pairs.features, []
+    features = pairs.features
     level_pairs = features.sizes * (features.sizes - 1.0) / 2
     if level_pairs.sum() ** 2 - level_pairs @ level_pairs > _MOST_DETERMINANTS:
         raise InputError("udm compares all pairs of levels, and there are too many: use newdm.")
-    for r, counts in pairs.counts():
+
+    def table(r: int, counts: Array) -> Array:
         n, net = features.sum(counts.sum(axis=0)), np.empty(len(features.columns))
         both_ordinal = features.is_ordinal & features.is_ordinal[r]
         association.net_concordance(counts, features.starts, r, both_ordinal, net)
@@ -89,19 +90,22 @@ def udm(pairs: PairTables) -> LevelTables:
         weights = features.spread(dependence / np.log(features.sizes) / len(net))
         gaps = np.zeros((len(counts), len(counts)))
         pooled_entropies(_ratio(counts, features.spread(n)), weights, _reach(features, r), gaps)
-        tables.append(_complete(gaps, features.is_ordinal[r]))
-    return LevelTables(features, tables, power=2)
+        return _complete(gaps, features.is_ordinal[r])
+
+    return LevelTables(features, list(pairs.each(table)), power=2)
 
 
 def adm(pairs: PairTables) -> LevelTables:
     """Ahmad and Dey 2007: the mean total variation between the levels' other answers."""
-    features, tables = pairs.features, []
-    unordered = np.zeros(len(features.columns), bool)
-    for r, shares in pairs.conditionals():
+    features, unordered = pairs.features, np.zeros(len(pairs.features.columns), bool)
+
+    def table(r: int, counts: Array) -> Array:
+        shares = features.shares(counts)
         shares[:, features.levels_of(r)] = 0
         gaps = transport_distances(shares, features.starts, unordered, len(shares))
-        tables.append(_complete(gaps, along_ranks=False) / max(len(unordered) - 1, 1))
-    return LevelTables(features, tables, power=2)
+        return _complete(gaps, along_ranks=False) / max(len(unordered) - 1, 1)
+
+    return LevelTables(features, list(pairs.each(table)), power=2)
 
 
 def dilca(pairs: PairTables) -> LevelTables:
@@ -127,17 +131,20 @@ def dilca(pairs: PairTables) -> LevelTables:
 
 def cms(pairs: PairTables) -> LevelTables:
     """Jian, Cao, Lu and Gao 2018: one minus the harmonic mean of two similarities."""
-    features, tables = pairs.features, []
-    d = len(features.columns)
-    for r, shares in pairs.conditionals():
+    features, d = pairs.features, len(pairs.features.columns)
+
+    def table(r: int, counts: Array) -> Array:
+        has_rows = features.spread(features.sum(counts.sum(axis=0)) > 0)
+        shares = features.shares(counts) * has_rows
         logs = np.log1p(features.totals[features.levels_of(r)])
         similarity = intra = 1 / (1 / logs + 1 / logs[:, None] + 1)
         if d > 1:
             inter = np.zeros_like(intra)
             association.coupled_overlap(shares, features.starts, inter)
             similarity = 2 * intra * inter / (inter + (d - 1) * intra)
-        tables.append(_complete(np.triu(1 - similarity, 1), along_ranks=False) / d)
-    return LevelTables(features, tables)
+        return _complete(np.triu(1 - similarity, 1), along_ranks=False) / d
+
+    return LevelTables(features, list(pairs.each(table)))
 
 
 def entropy_weights(features: Features) -> Array:

@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from functools import reduce
-from itertools import pairwise
+from functools import cached_property, reduce
+from itertools import chain, pairwise
+from typing import TypeVar
 
 import numpy as np
 from numpy import ndarray as Array
@@ -15,7 +16,10 @@ from fastcat_kernels import contingency, counting, threads
 from fastcat_kernels.entropy import entropies
 from fastcat_kernels.packing import Layout
 
+Result = TypeVar("Result")
+
 _STRIP_CELLS = 1 << 22  # 32 MB. Data this narrow is counted once and kept.
+_WORTH_THREADS = 20_000  # Cells per column.
 
 
 class PairTables:
@@ -25,13 +29,27 @@ class PairTables:
         self.blocks, self.features, self.unit = blocks, features, unit
         self._whole: Array | None = None
 
-    def counts(self) -> Iterator[tuple[int, Array]]:
-        """Each column with its weighted counts. A pair with under two complete rows has none."""
-        return self._by_column(lambda counts, _: counts)
+    def each(self, function: Callable[[int, Array], Result]) -> Iterator[Result]:
+        """``function(column, its weighted counts)`` for the columns in turn, called on all cores.
 
-    def conditionals(self) -> Iterator[tuple[int, Array]]:
-        """Each column with, per level, how its rows answer every column."""
-        return self._by_column(lambda counts, usable: self.features.shares(counts) * usable)
+        A pair with under two complete rows has no counts.
+        """
+        starts, strips, step = self.features.starts, self._strips(), threads.available()
+
+        def of_strip(columns: range) -> list[Result]:
+            strip = self._strip(columns.start, columns.stop)
+            tables = np.split(strip, starts[columns[1:]] - starts[columns.start])
+            with threads.limit(None if strip.size > _WORTH_THREADS * len(columns) else 1):
+                return threads.run(
+                    lambda r: function(r, self._usable(tables[r - columns.start])), columns
+                )
+
+        for at in range(0, len(strips), step):
+            yield from chain(*threads.run(of_strip, strips[at : at + step]))
+
+    def counts(self) -> Iterator[tuple[int, Array]]:
+        """Each column with its counts, for work that must stay in the caller's thread."""
+        return self.each(lambda column, counts: (column, counts))
 
     def information(self) -> tuple[Array, Array]:
         """Mutual information and joint entropy, ``[column, column]``, over complete rows."""
@@ -43,15 +61,6 @@ class PairTables:
         mutual = margin + margin.T - joint
         return np.where(mutual < 1e-12, 0, mutual), joint
 
-    def _by_column(self, convert: Callable[[Array, Array], Array]) -> Iterator[tuple[int, Array]]:
-        starts, strips, step = self.features.starts, self._strips(), threads.available()
-        for at in range(0, len(strips), step):
-            some = strips[at : at + step]
-            tables = threads.run(lambda columns: convert(*self._usable_counts(columns)), some)
-            for columns, table in zip(some, tables, strict=True):
-                tops = starts[columns.start + 1 : columns.stop] - starts[columns.start]
-                yield from zip(columns, np.split(table, tops), strict=True)
-
     def _strips(self) -> list[range]:
         starts, height = self.features.starts, _STRIP_CELLS // self.features.n_levels
         bounds = [0]
@@ -59,25 +68,22 @@ class PairTables:
             bounds.append(max(first + 1, bisect_right(starts, starts[first] + height) - 1))
         return [range(*pair) for pair in pairwise(bounds)]
 
-    def _usable_counts(self, columns: range) -> tuple[Array, Array]:
-        """The strip, and which of its cells belong to pairs with enough complete rows."""
-        features, counts = self.features, self._strip(columns.start, columns.stop)
-        tops = features.starts[columns] - features.starts[columns.start]
-        complete = np.add.reduceat(features.sum(counts), tops)
-        is_thin = complete < 2 * self._lightest(complete)
-        if not is_thin.any():
-            return counts, np.ones(())
-        usable = features.spread(~is_thin).repeat(features.sizes[columns], axis=0)
-        return counts * usable, usable
+    def _usable(self, fixed_point: Array) -> Array:
+        """One column's tables, in weights of mean 1, without the pairs that are too thin."""
+        counts = fixed_point / self.unit
+        complete = self.features.sum(counts.sum(axis=0))
+        if complete.min() < 2:
+            counts *= self.features.spread(complete >= 2 * self._lightest)
+        return counts
 
-    def _lightest(self, complete: Array) -> float:
-        """The weight of the lightest row, looked for only where it could matter."""
-        return min(self.blocks.gather(_least_weight)) / self.unit if complete.min() < 2 else 0.0
+    @cached_property
+    def _lightest(self) -> float:
+        return min(self.blocks.gather(_least_weight)) / self.unit
 
     def _strip(self, first: int, stop: int) -> Array:
         if self._whole is not None:
             return self._whole
-        counts = self.blocks.total(count_strip, first, stop) / self.unit
+        counts = self.blocks.total(count_strip, first, stop)
         if stop - first == len(self.features.columns):
             self._whole = counts
         return counts

@@ -45,8 +45,8 @@ def _count_pairs(
         n_rows = len(digits) if start + len(digits) < span[1] else span[1] - start
         n_words = (n_rows + 63) // 64
         _set_bits(codes, layout, start, n_rows, bits, digits)
-        for b in range(0, width, 8):
-            for a in range(low, b + 8 if is_square else low + len(counts), 4):
+        for a in range(low, low + len(counts), 4):
+            for b in range(a // 8 * 8 if is_square else 0, width, 8):
                 left, right = a // 8 * _PANEL + a % 8, b // 8 * _PANEL
                 at = (a - low) * width + b
                 h, i = simd.load(counts, at, LANES), simd.load(counts, at + width, LANES)
