@@ -16,7 +16,8 @@ from fastcat_kernels.packing import Layout, aligned, expand, padded
 
 Lanes = tuple[int, ...]
 
-ROWS = 4  # Rows summed side by side, which hides the latency of each addition.
+_TILE_ROWS, _TILE_COSTS = 256, 1 << 12  # The most rows in hand at once, and the most costs.
+_GROUPS = 16  # Added to all the rows in hand before the next, so that their tables stay in cache.
 
 
 class RowArrays(NamedTuple):
@@ -54,7 +55,7 @@ def workspace(layout: Layout, prices: Prices, dtype: Any) -> tuple[Workspace, La
         layout.first_code * width,
         np.empty(width, dtype),
         bowls,
-        np.empty(ROWS * width, dtype),
+        aligned(min(max(_TILE_COSTS // width // 4 * 4, 4), _TILE_ROWS) * width, dtype),
     ), lanes
 
 
@@ -77,37 +78,69 @@ def width_of(work: Workspace, lanes: Lanes) -> int:
 
 
 @inline
-def row_at(first: int, place: int, stop: int) -> Any:
-    """The last row stands in for those past the end."""
-    return np.uintp(first + place if first + place < stop else stop - 1)
+def tile_of(work: Workspace) -> int:
+    """How many rows are in hand at once."""
+    return len(work.costs) // len(work.offsets)
 
 
 @inline
-def sum_costs(rows: RowArrays, first: int, stop: int, lanes: Lanes, work: Workspace) -> None:
-    """Fill ``work.costs`` for the four rows from ``first``."""
+def sum_costs(rows: RowArrays, first: int, stop: int, lanes: Lanes, work: Workspace) -> int:
+    """Fill ``work.costs`` for a tile of rows from ``first``, and return how many there were."""
+    n_rows, width = min(tile_of(work), stop - first), width_of(work, lanes)
+    for low in range(0, len(rows.codes) or 1, _GROUPS):
+        for place in range(0, n_rows, 4):
+            for block in range(0, width, len(lanes)):
+                _add_to_four(rows, first + place, stop, low, block, place * width, lanes, work)
+    return n_rows
+
+
+@inline
+def _add_to_four(
+    rows: RowArrays,
+    first: int,
+    stop: int,
+    low: int,
+    block: int,
+    top: int,
+    lanes: Lanes,
+    work: Workspace,
+) -> None:
+    """Add the groups from ``low``, and after the last of them the numbers.
+
+    Four rows side by side hide the latency of each addition.
+    """
     table, bases, offsets, bowls, costs = work
-    codes, numbers, width = rows.codes, rows.numbers, width_of(work, lanes)
+    codes, numbers, width, at = rows.codes, rows.numbers, width_of(work, lanes), top + block
     h, i = row_at(first, 0, stop), row_at(first, 1, stop)
     j, k = row_at(first, 2, stop), row_at(first, 3, stop)
-    for block in range(0, width, len(lanes)):
-        a = b = c = d = simd.load(offsets, block, lanes)
-        for group in range(len(codes)):
-            base = bases[group] + block
-            a += simd.load(table, base + codes[group, h] * width, lanes)
-            b += simd.load(table, base + codes[group, i] * width, lanes)
-            c += simd.load(table, base + codes[group, j] * width, lanes)
-            d += simd.load(table, base + codes[group, k] * width, lanes)
-        for column in range(len(numbers)):
-            means = simd.load(bowls, 2 * column * width + block, lanes)
-            precisions = simd.load(bowls, (2 * column + 1) * width + block, lanes)
-            a = _add_square(a, numbers[column, h], means, precisions)
-            b = _add_square(b, numbers[column, i], means, precisions)
-            c = _add_square(c, numbers[column, j], means, precisions)
-            d = _add_square(d, numbers[column, k], means, precisions)
-        simd.store(costs, block, a)
-        simd.store(costs, block + width, b)
-        simd.store(costs, block + 2 * width, c)
-        simd.store(costs, block + 3 * width, d)
+    a = b = c = d = simd.load(offsets, block, lanes)
+    if low:
+        a, b = simd.load(costs, at, lanes), simd.load(costs, at + width, lanes)
+        c, d = simd.load(costs, at + 2 * width, lanes), simd.load(costs, at + 3 * width, lanes)
+    is_last = low + _GROUPS >= len(codes)
+    for group in range(np.uintp(low), np.uintp(len(codes) if is_last else low + _GROUPS)):
+        base = bases[group] + block
+        a += simd.load(table, base + codes[group, h] * width, lanes)
+        b += simd.load(table, base + codes[group, i] * width, lanes)
+        c += simd.load(table, base + codes[group, j] * width, lanes)
+        d += simd.load(table, base + codes[group, k] * width, lanes)
+    for column in range(len(numbers) if is_last else 0):
+        means = simd.load(bowls, 2 * column * width + block, lanes)
+        precisions = simd.load(bowls, (2 * column + 1) * width + block, lanes)
+        a = _add_square(a, numbers[column, h], means, precisions)
+        b = _add_square(b, numbers[column, i], means, precisions)
+        c = _add_square(c, numbers[column, j], means, precisions)
+        d = _add_square(d, numbers[column, k], means, precisions)
+    simd.store(costs, at, a)
+    simd.store(costs, at + width, b)
+    simd.store(costs, at + 2 * width, c)
+    simd.store(costs, at + 3 * width, d)
+
+
+@inline
+def row_at(first: int, place: int, stop: int) -> Any:
+    """The last row stands in for those past the end."""
+    return np.uintp(first + place if first + place < stop else stop - 1)
 
 
 @inline
@@ -140,11 +173,11 @@ def _row_costs(
     lanes: Lanes,
 ) -> None:
     load_run(layout, prices, 0, work)
-    for row in range(len(out)):
-        if row % ROWS == 0:
-            sum_costs(rows, start + row, start + len(out), lanes, work)
-        for cluster in range(out.shape[1]):
-            out[row, cluster] = work.costs[np.uintp(row % ROWS * len(work.offsets) + cluster)]
+    for top in range(0, len(out), tile_of(work)):
+        for place in range(sum_costs(rows, start + top, start + len(out), lanes, work)):
+            costs, row = work.costs[place * len(work.offsets) :], out[top + place]
+            for cluster in range(len(row)):
+                row[cluster] = costs[cluster]
 
 
 @bare_kernel

@@ -11,7 +11,6 @@ from numpy import ndarray as Array
 
 from fastcat_kernels import simd
 from fastcat_kernels.costs import (
-    ROWS,
     Lanes,
     Prices,
     RowArrays,
@@ -19,6 +18,7 @@ from fastcat_kernels.costs import (
     cheapest,
     load_run,
     sum_costs,
+    tile_of,
     width_of,
     workspace,
 )
@@ -50,17 +50,15 @@ def _hard_pass(
         roundings = len(rows.codes) + len(rows.numbers) + 16
         margin = np.float32(1.0 if is_exact else 1 + roundings * 2.0**-23)
         slack = np.float32(0.0 if is_exact else TIE * largest + 1e-37)
-        for first in range(start, stop, ROWS):
-            sum_costs(rows, first, stop, lanes, work)
-            for place in range(ROWS):
+        for first in range(start, stop, tile_of(work)):
+            for place in range(sum_costs(rows, first, stop, lanes, work)):
                 row, at = first + place, place * width
-                if row < stop:
-                    bound = cheapest(work.costs, at, width, lanes) * margin + slack
-                    label, has_rival = _first_within(work.costs, at, width, bound, lanes)
-                    if not is_exact and (has_rival or label < 0):
-                        costs = work.costs[at:]
-                        label = _decide(rows, layout, prices, run, row, costs, bound, largest)
-                    labels[run, np.uintp(row - start)] = -1 if rows.silent[np.uintp(row)] else label
+                bound = cheapest(work.costs, at, width, lanes) * margin + slack
+                label, has_rival = _first_within(work.costs, at, width, bound, lanes)
+                if not is_exact and (has_rival or label < 0):
+                    costs = work.costs[at:]
+                    label = _decide(rows, layout, prices, run, row, costs, bound, largest)
+                labels[run, np.uintp(row - start)] = -1 if rows.silent[np.uintp(row)] else label
 
 
 @inline

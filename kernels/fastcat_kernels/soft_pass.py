@@ -10,15 +10,14 @@ from numpy import ndarray as Array
 
 from fastcat_kernels import simd
 from fastcat_kernels.costs import (
-    ROWS,
     Lanes,
     Prices,
     RowArrays,
     Workspace,
     cheapest,
     load_run,
-    row_at,
     sum_costs,
+    tile_of,
     width_of,
     workspace,
 )
@@ -28,6 +27,7 @@ from fastcat_kernels.packing import Layout, aligned, fold
 
 _FLUSH = 8192  # Rows after which float32 counts are moved to float64.
 _LN2 = math.log(2)
+_WIDEST = (0,) * 16  # Powers of two are taken of two narrow rows at once.
 
 
 def soft_pass(
@@ -84,45 +84,57 @@ def _count_shares(
     lanes: Lanes,
 ) -> float:
     width, evidence, product = width_of(work, lanes), 0.0, 1.0
-    for first in range(start, stop, ROWS):
-        sum_costs(rows, first, stop, lanes, work)
-        for place in range(ROWS):
-            row = row_at(first, place, stop)
-            counted = first + place < stop and not rows.silent[row]
-            weight = weight_of(rows.weights, row) if counted else 0
-            least, total = _share_out(work.costs, place * width, width, weight, lanes)
+    for first in range(start, stop, tile_of(work)):
+        n_rows = sum_costs(rows, first, stop, lanes, work)
+        for place in range(n_rows):
+            least = _subtract_least(work.costs, place * width, width, lanes)
+            evidence -= _weight(rows, first + place) * _LN2 * least
+        for at in range(0, n_rows * width, len(_WIDEST)):
+            bits = simd.minimum(simd.load(work.costs, at, _WIDEST), 60)
+            simd.store(work.costs, at, simd.halved(bits))
+        for place in range(n_rows):
+            weight = _weight(rows, first + place)
+            total = _scale_to(weight, work.costs, place * width, width, lanes)
             if len(certainty):
-                certainty[row] = 1 / total
-            evidence -= weight * _LN2 * least
+                certainty[first + place] = 1 / total
             if weight == 1:  # One logarithm then serves many rows.
                 product *= total
             else:
                 evidence += weight * math.log(total)
-        if product > 1e250:
-            evidence, product = evidence + math.log(product), 1.0
-        for block in range(0, width, len(lanes)):
-            for group in range(len(rows.codes)):
-                base = work.bases[group] + block
-                for place in range(ROWS):
-                    at = base + rows.codes[group, row_at(first, place, stop)] * width
+            if product > 1e250:
+                evidence, product = evidence + math.log(product), 1.0
+        for group in range(len(rows.codes)):
+            codes, base = rows.codes[group, first:], work.bases[group]
+            for place in range(n_rows):
+                top = base + codes[place] * width
+                for block in range(0, width, len(lanes)):
                     share = simd.load(work.costs, place * width + block, lanes)
-                    simd.store(shares, at, simd.load(shares, at, lanes) + share)
+                    simd.store(shares, top + block, simd.load(shares, top + block, lanes) + share)
     return evidence + math.log(product)
 
 
 @inline
-def _share_out(costs: Array, at: int, width: int, weight: int, lanes: Lanes) -> tuple:
-    """Turn a row's costs into shares of ``weight``.
+def _weight(rows: RowArrays, row: int) -> int:
+    return 0 if rows.silent[np.uintp(row)] else weight_of(rows.weights, row)
 
-    Returns the least cost, and the sum of ``2 ** (least - cost)``.
-    """
-    least, sums = cheapest(costs, at, width, lanes), simd.zeros(costs, lanes)
+
+@inline
+def _subtract_least(costs: Array, at: int, width: int, lanes: Lanes) -> float:
+    least = cheapest(costs, at, width, lanes)
     for block in range(0, width, len(lanes)):
-        odds = simd.halved(simd.minimum(simd.load(costs, at + block, lanes) - least, 60))
-        simd.store(costs, at + block, odds)
-        sums += odds
+        simd.store(costs, at + block, simd.load(costs, at + block, lanes) - least)
+    return least
+
+
+@inline
+def _scale_to(weight: int, odds: Array, at: int, width: int, lanes: Lanes) -> float:
+    """Make a row's odds add up to its weight, and return what they added up to before."""
+    sums = simd.zeros(odds, lanes)
+    for block in range(0, width, len(lanes)):
+        sums += simd.load(odds, at + block, lanes)
     total = simd.total(sums)
     for block in range(0, width, len(lanes)):
-        odds = simd.load(costs, at + block, lanes)
-        simd.store(costs, at + block, odds * (np.float32(weight) / total))
-    return least, total
+        simd.store(
+            odds, at + block, simd.load(odds, at + block, lanes) * (np.float32(weight) / total)
+        )
+    return total

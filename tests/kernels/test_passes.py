@@ -19,6 +19,8 @@ SHAPES = [  # Rows, levels per column, numbers, clusters.
     (20_003, [5, 5, 5, 2, 9, 12], 0, 9),
     (3002, [300, 4, 255], 1, 70),
     (500, [], 3, 5),
+    (523, [7] * 32, 2, 3),  # Exactly two rounds of groups, and then the numbers.
+    (523, [7] * 37, 1, 20),
 ]
 
 

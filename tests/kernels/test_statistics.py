@@ -3,11 +3,12 @@
 from itertools import combinations
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 from scipy.special import entr
 from scipy.stats import wasserstein_distance
 
-from fastcat_kernels import association, costs, entropy, transport
+from fastcat_kernels import association, costs, entropy, shares, transport
 from tests import naive
 
 STARTS = np.array([0, 4, 6, 13])
@@ -32,6 +33,23 @@ def test_transport_distances():
 
     found = transport.transport_distances(np.hstack(SHARES), STARTS, np.array([1, 0, 1], bool), 5)
     assert_allclose(found, upper(moved))
+
+
+@pytest.mark.parametrize("reach", [1, 2, 5, 19, 41])
+def test_transport_distances_of_many_levels_within_reach(reach):
+    answers = np.random.default_rng(0).dirichlet(np.ones(11), 41)
+    found = transport.transport_distances(answers, np.array([0, 11]), np.array([False]), reach)
+    expected = abs(answers[:, None] - answers).sum(axis=-1) / 2
+    assert_allclose(found, np.tril(np.triu(expected, 1), reach))
+
+
+def test_column_shares():
+    counts, out, fallback = COUNTS.copy(), np.empty((5, 13)), np.arange(13.0)
+    counts[2, 4:6] = 0
+    shares.column_shares(counts, STARTS, fallback, out)
+    expected = np.hstack(SHARES)
+    expected[2, 4:6] = 4, 5
+    assert_allclose(out, expected)
 
 
 def test_expected_distances():
