@@ -107,7 +107,7 @@ def held_out_information(method: Method, dataset: Dataset) -> float:
 
 def run() -> Iterator[Table]:
     surveys = {name: data.survey(name).at_most(_SURVEY_ROWS) for name in _SURVEYS}
-    information = _scores(held_out_information, surveys, contenders(slow_seeds=1))
+    information = _scores(held_out_information, surveys, contenders(slow_seeds=3))
     labelled = _scores(mean_ari, categorical_sets(), contenders(slow_seeds=3))
     others = _scores(mean_ari, other_sets(), contenders(slow_seeds=1))
     clustered = labelled.drop(FULL_FACTORIALS)
