@@ -47,7 +47,7 @@ class Trial:
         labels = model.label(self.survey) if hasattr(model, "label") else Parts([model.labels_])
         partition = Partition(self.survey, labels, k)
         of_levels = partition if self.levels is self.survey else Partition(self.levels, labels, k)
-        sizes, metric = partition.tally.sizes[0], getattr(model, "metric", "rank")
+        sizes, metric = partition.tally.sizes[0], getattr(model, "metric", None) or "rank"
         return Evidence(
             k,
             self._objective(model),

@@ -10,7 +10,8 @@ from fastcat.data.declarations import find_column
 from fastcat.data.reading import Reading
 from fastcat.data.source import Source
 from fastcat.data.survey import Survey
-from fastcat.distances.learning import Metric, learn
+from fastcat.distances.learning import Metric, learn, size_fault
+from fastcat.distances.tables import LevelTables
 from fastcat.engine import ranges
 from fastcat.engine.rule import Rule
 from fastcat.methods.centroids import WithCentroids
@@ -25,15 +26,18 @@ class KPrototypes(WithCentroids):
     ``scale`` is "standard", "minmax", None for the numbers as they are, or "auto": standard unless
     ``gamma`` is given. By default gamma makes a categorical column count as much as a standardised
     number; on any other scale it is kmodes' default, half the numbers' mean standard deviation.
-    Under the default ``metric``, ordinal answers mismatch by the part of the scale between them.
+    Without a ``metric``, a mismatch costs NewDM's distance, unsquared. It costs Huang's 1 in a call
+    that sets ``gamma``, ``scale`` or ``categorical``, and with more levels than NewDM takes.
     """
 
     _: KW_ONLY
     gamma: float | None = None
     scale: str | None = "auto"
-    metric: Metric = "rank"
+    metric: Metric | None = None
     init: Any = "Cao"
     max_iter: int = 100
+
+    _categorical = None  # Set only during a fit.
 
     def fit(
         self, X: Any, y: Any = None, sample_weight: Any = None, categorical: Any = None
@@ -50,12 +54,11 @@ class KPrototypes(WithCentroids):
         return super().predict(X)
 
     def reading(self, source: Source) -> Reading:
-        listed = vars(self).get("_categorical")
-        if listed is None:
+        if self._categorical is None:
             return Reading(keeps_numbers=True)
         nominal = [
             find_column(key, source.names, "categorical")
-            for key in np.array(listed, object, ndmin=1)
+            for key in np.array(self._categorical, object, ndmin=1)
         ]
         kinds = dict.fromkeys(source.names, "numeric") | dict.fromkeys(nominal, "nominal")
         return Reading(keeps_numbers=True, verbatim=True, kinds=kinds)
@@ -67,7 +70,7 @@ class KPrototypes(WithCentroids):
             self._require_number("gamma", 0)
 
     def _rule(self, survey: Survey) -> Rule:
-        features, tables = survey.features, learn(survey, self.metric).raised()
+        features, tables = survey.features, self._tables(survey)
         scale = self.scale
         if scale == "auto":
             scale = "standard" if self.gamma is None else None
@@ -82,6 +85,12 @@ class KPrototypes(WithCentroids):
         else:
             self.gamma_ = float((ranges.deviations(survey) / units).mean() / 2)
         return ModeRule(tables.times(self.gamma_), units)
+
+    def _tables(self, survey: Survey) -> LevelTables:
+        is_free = self.gamma is None and self.scale == "auto" and self._categorical is None
+        if self.metric is None and is_free and not size_fault(survey.features, "newdm"):
+            return learn(survey, "newdm")  # Squared, one far answer would outweigh all the others.
+        return learn(survey, "hamming" if self.metric is None else self.metric).raised()
 
     def _state(self) -> dict[str, Any]:
         return super()._state() | {"gamma": float(self.gamma_)}

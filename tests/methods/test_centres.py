@@ -12,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import fastcat
 from fastcat.datasets import make_survey
+from fastcat.distances import learning
 from fastcat.engine import starts
 from fastcat.engine.pool import Pool
 from fastcat.methods.parzen import renyi_entropies
@@ -114,6 +115,28 @@ def test_unscaled_k_prototypes_reads_like_kmodes():
         ours.cost_, (gaps[:, [0, 3]] ** 2).sum() + theirs.gamma * (gaps[:, 1:3] != 0).sum()
     )
     assert ours.cost_ <= theirs.cost_ * (1 + 1e-9)
+
+
+def test_k_prototypes_beats_k_means_on_a_mixed_survey():
+    table, segments, _ = make_survey(10_000, numbers=5)
+    one_hot = pd.get_dummies(table.to_pandas(), dtype=float)
+    ours = fastcat.KPrototypes(8, random_state=0).fit_predict(table)
+    theirs = KMeans(8, n_init=3, random_state=0).fit_predict(one_hot)
+    assert adjusted_rand_score(segments, ours) > adjusted_rand_score(segments, theirs)
+
+
+@pytest.mark.parametrize(
+    ("settings", "most_levels", "is_huangs"),
+    [({}, 12, False), ({}, 11, True), ({"gamma": 1}, 12, True), ({"scale": None}, 12, True)],
+)
+def test_when_k_prototypes_counts_plain_mismatches(monkeypatch, settings, most_levels, is_huangs):
+    monkeypatch.setattr(learning, "MAX_TABLE_LEVELS", most_levels)
+    table = make_survey(500, numbers=2).table
+    default, huangs = (
+        fastcat.KPrototypes(3, metric=metric, random_state=0, **settings).fit(table)
+        for metric in (None, "hamming")
+    )
+    assert (default.cost_ == huangs.cost_) == is_huangs
 
 
 @pytest.mark.parametrize(("decimals", "tolerance"), [(1, 1e-7), (9, 6e-5)])
