@@ -43,21 +43,19 @@ def pair_tables(survey: Survey) -> PairTables:
 
 
 def check_levels(features: Features, metric: Metric) -> None:
-    if fault := size_fault(features, metric):
-        raise InputError(
-            f"Cannot learn this distance: {fault}. Use metric='hamming', or leave columns out."
-        )
-
-
-def size_fault(features: Features, metric: Metric) -> str:
-    """Why the metric's tables would be too large, or ""."""
+    """Refuse tables that would be too large."""
     sizes = features.sizes * (features.is_ordinal if metric == "rank" else metric != "hamming")
-    if (most := sizes.max(initial=0)) > MAX_TABLE_LEVELS:
-        name = features.names[sizes.argmax()]
-        return f"column {name!r} has {most:,} levels, and the limit is {MAX_TABLE_LEVELS:,}"
-    if (total := sizes.sum()) > MAX_TOTAL_LEVELS:
-        return f"the columns have {total:,} levels in all, and the limit is {MAX_TOTAL_LEVELS:,}"
-    return ""
+    if sizes.max(initial=0) > MAX_TABLE_LEVELS:
+        name, limit = features.names[sizes.argmax()], MAX_TABLE_LEVELS
+        fault = f"column {name!r} has {sizes.max():,} levels"
+    elif sizes.sum() > MAX_TOTAL_LEVELS:
+        fault, limit = f"the columns have {sizes.sum():,} levels in all", MAX_TOTAL_LEVELS
+    else:
+        return
+    raise InputError(
+        f"Cannot learn this distance: {fault}, and the limit is {limit:,}. "
+        "Use metric='hamming', or leave columns out."
+    )
 
 
 def _learn(pairs: PairTables, metric: Metric) -> LevelTables:

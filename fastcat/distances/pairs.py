@@ -19,6 +19,7 @@ from fastcat_kernels.packing import Layout
 Result = TypeVar("Result")
 
 _STRIP_CELLS = 1 << 22  # 32 MB. Data this narrow is counted once and kept.
+_CELLS_AT_ONCE = 8 * _STRIP_CELLS  # However many threads there are.
 _WORTH_THREADS = 20_000  # Cells per column.
 
 
@@ -34,7 +35,9 @@ class PairTables:
 
         A pair with under two complete rows has no counts.
         """
-        starts, strips, step = self.features.starts, self._strips(), threads.available()
+        starts, strips = self.features.starts, self._strips()
+        largest = max(_STRIP_CELLS, int(self.features.sizes.max()) * self.features.n_levels)
+        step = min(threads.available(), max(1, _CELLS_AT_ONCE // largest))
 
         def of_strip(columns: range) -> list[Result]:
             strip = self._strip(columns.start, columns.stop)
