@@ -7,16 +7,18 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.data.declarations import find_column
+from fastcat.data.features import Features
 from fastcat.data.reading import Reading
 from fastcat.data.source import Source
 from fastcat.data.survey import Survey
-from fastcat.distances.learning import Metric, learn, size_fault
-from fastcat.distances.tables import LevelTables
+from fastcat.distances.learning import Metric, learn
 from fastcat.engine import ranges
 from fastcat.engine.rule import Rule
 from fastcat.methods.centroids import WithCentroids
 from fastcat.methods.estimator import parameters
 from fastcat.methods.k_modes import ModeRule
+
+_MOST_NEWDM_WORK = 2e8  # Pairs of levels times levels: some tenths of a second.
 
 
 @parameters
@@ -26,8 +28,8 @@ class KPrototypes(WithCentroids):
     ``scale`` is "standard", "minmax", None for the numbers as they are, or "auto": standard unless
     ``gamma`` is given. By default gamma makes a categorical column count as much as a standardised
     number; on any other scale it is kmodes' default, half the numbers' mean standard deviation.
-    Without a ``metric``, a mismatch costs NewDM's distance, unsquared. It costs Huang's 1 in a call
-    that sets ``gamma``, ``scale`` or ``categorical``, and with more levels than NewDM takes.
+    ``metric`` is "newdm" by default, or "rank" where that would be slow to learn. It is Huang's
+    "hamming" with ``gamma``, ``categorical`` or numbers that are not standardised.
     """
 
     _: KW_ONLY
@@ -69,11 +71,16 @@ class KPrototypes(WithCentroids):
         if self.gamma is not None:
             self._require_number("gamma", 0)
 
+    def _check_metric(self) -> None:
+        if self.metric is not None:
+            super()._check_metric()
+
     def _rule(self, survey: Survey) -> Rule:
-        features, tables = survey.features, self._tables(survey)
-        scale = self.scale
+        features, scale = survey.features, self.scale
         if scale == "auto":
             scale = "standard" if self.gamma is None else None
+        # Never raised to a power: squared, one far answer would outweigh all the others.
+        tables = learn(survey, self._metric(features, scale))
         units = ranges.units(survey, scale)
         if self.gamma is not None:
             self.gamma_ = self.gamma
@@ -86,11 +93,13 @@ class KPrototypes(WithCentroids):
             self.gamma_ = float((ranges.deviations(survey) / units).mean() / 2)
         return ModeRule(tables.times(self.gamma_), units)
 
-    def _tables(self, survey: Survey) -> LevelTables:
-        is_free = self.gamma is None and self.scale == "auto" and self._categorical is None
-        if self.metric is None and is_free and not size_fault(survey.features, "newdm"):
-            return learn(survey, "newdm")  # Squared, one far answer would outweigh all the others.
-        return learn(survey, "hamming" if self.metric is None else self.metric).raised()
+    def _metric(self, features: Features, scale: str | None) -> Metric:
+        if self.metric is not None:
+            return self.metric
+        if self.gamma is not None or scale != "standard" or self._categorical is not None:
+            return "hamming"
+        work = float(features.sizes @ features.sizes) * features.n_levels
+        return "newdm" if work <= _MOST_NEWDM_WORK else "rank"
 
     def _state(self) -> dict[str, Any]:
         return super()._state() | {"gamma": float(self.gamma_)}

@@ -50,11 +50,13 @@ class Searching(Learner):
         for name in ("n_clusters", "n_init", "max_iter"):
             self._require_number(name, 1, whole=True)
         self._require_number("tol", 0)
-        if (metric := getattr(self, "metric", None)) is not None:
-            check_metric(metric)
+        self._check_metric()
         refuse_dask(self.init, "init")
         if isinstance(self.init, str) and self.init.lower() not in STARTS:
             raise InputError(f"init must be rows or one of {', '.join(STARTS)}; not {self.init!r}.")
+
+    def _check_metric(self) -> None:
+        check_metric(getattr(self, "metric", "hamming"))
 
     def _search(self, survey: Survey) -> Rule:
         init = self.init.lower() if isinstance(self.init, str) else self._given_seeds(survey)

@@ -12,7 +12,6 @@ from sklearn.metrics import adjusted_rand_score
 
 import fastcat
 from fastcat.datasets import make_survey
-from fastcat.distances import learning
 from fastcat.engine import starts
 from fastcat.engine.pool import Pool
 from fastcat.methods.parzen import renyi_entropies
@@ -126,17 +125,23 @@ def test_k_prototypes_beats_k_means_on_a_mixed_survey():
 
 
 @pytest.mark.parametrize(
-    ("settings", "most_levels", "is_huangs"),
-    [({}, 12, False), ({}, 11, True), ({"gamma": 1}, 12, True), ({"scale": None}, 12, True)],
+    ("settings", "n_regions", "metric"),
+    [
+        ({}, 10, "newdm"),
+        ({"scale": "standard"}, 10, "newdm"),
+        ({}, 700, "rank"),
+        ({"gamma": 1}, 10, "hamming"),
+        ({"scale": None}, 10, "hamming"),
+    ],
 )
-def test_when_k_prototypes_counts_plain_mismatches(monkeypatch, settings, most_levels, is_huangs):
-    monkeypatch.setattr(learning, "MAX_TABLE_LEVELS", most_levels)
-    table = make_survey(500, numbers=2).table
-    default, huangs = (
-        fastcat.KPrototypes(3, metric=metric, random_state=0, **settings).fit(table)
-        for metric in (None, "hamming")
+def test_the_default_metric_of_k_prototypes(settings, n_regions, metric):
+    frame = make_survey(3000, numbers=2).table.to_pandas()
+    frame["region"] = [f"r{row % n_regions}" for row in range(len(frame))]
+    default, named = (
+        fastcat.KPrototypes(3, metric=each, n_init=1, random_state=0, **settings).fit(frame)
+        for each in (None, metric)
     )
-    assert (default.cost_ == huangs.cost_) == is_huangs
+    assert default.cost_ == named.cost_
 
 
 @pytest.mark.parametrize(("decimals", "tolerance"), [(1, 1e-7), (9, 6e-5)])
