@@ -17,6 +17,7 @@ from fastcat_kernels.packing import Layout, aligned, expand, padded
 Lanes = tuple[int, ...]
 
 _TILE_ROWS, _TILE_COSTS = 256, 1 << 12  # The most rows in hand at once, and the most costs.
+_FEW_ROWS = 1024
 _GROUPS = 16  # Added to all the rows in hand before the next, so that their tables stay in cache.
 
 
@@ -44,10 +45,12 @@ class Workspace(NamedTuple):
     costs: Array  # [place * width + cluster], for the rows in hand
 
 
-def workspace(layout: Layout, prices: Prices, dtype: Any) -> tuple[Workspace, Lanes]:
+def workspace(
+    layout: Layout, prices: Prices, dtype: Any, is_wide: bool = False
+) -> tuple[Workspace, Lanes]:
     """Only two vector widths are ever compiled; more clusters take several blocks."""
     _, n_clusters, n_numbers = prices.means.shape
-    lanes = (0,) * (8 if n_clusters <= 8 else 16)
+    lanes = (0,) * (16 if is_wide or n_clusters > 8 else 8)
     width = padded(n_clusters, lanes)
     table, bowls = aligned(layout.first_code[-1] * width, dtype), np.zeros(2 * n_numbers * width)
     return Workspace(
@@ -86,7 +89,8 @@ def tile_of(work: Workspace) -> int:
 @inline
 def sum_costs(rows: RowArrays, first: int, stop: int, lanes: Lanes, work: Workspace) -> int:
     """Fill ``work.costs`` for a tile of rows from ``first``, and return how many there were."""
-    n_rows, width = min(tile_of(work), stop - first), width_of(work, lanes)
+    n_rows = tile_of(work) if first + tile_of(work) < stop else stop - first
+    width = width_of(work, lanes)
     for low in range(0, len(rows.codes) or 1, _GROUPS):
         for place in range(0, n_rows, 4):
             for block in range(0, width, len(lanes)):
@@ -159,7 +163,8 @@ def cheapest(costs: Array, at: int, width: int, lanes: Lanes) -> float:
 
 def row_costs(rows: RowArrays, layout: Layout, prices: Prices, start: int, out: Array) -> None:
     """Set ``out[row - start, cluster]`` to the costs of the first run, in float64."""
-    _row_costs(rows, layout, prices, start, out, *workspace(layout, prices, np.float64))
+    is_wide = len(out) <= _FEW_ROWS  # Choosing starts then compiles only one width.
+    _row_costs(rows, layout, prices, start, out, *workspace(layout, prices, np.float64, is_wide))
 
 
 @bare_kernel
