@@ -47,6 +47,8 @@ def time_and_quality(job: Job) -> Figures:
         if len(figures) < SEEDS:
             figures.append(quality(sample, findings))
     medians = {name: statistics.median(run[name] for run in figures) for name in figures[0]}
+    if "partition" in medians:  # The first seed's: slower jobs get fewer seeds.
+        medians["partition"] = figures[0]["partition"]
     return medians | {"seconds": statistics.median(times), "runs": len(times)}
 
 
