@@ -9,7 +9,7 @@ from fastcat.data.schema import Column
 from fastcat_kernels.packing import Layout
 
 _LOOK_BACK = 4  # Open groups that a column may join. Neighbours stay near each other.
-_CACHED_CODES = 72_000
+_CACHED_CODES = 72_000  # Columns times codes per group: 36 codes at 2,000 columns.
 
 
 class Packing:

@@ -38,6 +38,7 @@ def find_recodes(
         if column.name in found:
             continue
         by_bands, answers = column.kind == "numeric", screen[:, source]
+        # The first screen takes all columns: picking out the open ones would copy nearly all.
         first, most = _SCREENS[0], n_digits if by_bands else None
         targets = np.flatnonzero(is_open & _follow(answers[:first], screen[:first], most))
         targets = targets[targets != source]

@@ -17,7 +17,7 @@ from fastcat_kernels.packing import Layout, aligned, expand, padded
 Lanes = tuple[int, ...]
 
 _TILE_ROWS, _TILE_COSTS = 256, 1 << 12  # The most rows in hand at once, and the most costs.
-_FEW_ROWS = 1024
+_FEW_ROWS = 1024  # As many as k-means++ chooses among. Spare lanes cost little on so few.
 _GROUPS = 16  # Added to all the rows in hand before the next, so that their tables stay in cache.
 
 
