@@ -3,12 +3,15 @@
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pyarrow.csv
 import pyarrow.parquet as pq
 import pytest
 
+import fastcat
+from fastcat.cli import folder
 from fastcat.data.files import selection
 
 pytest.importorskip("distributed")
@@ -59,6 +62,25 @@ def test_a_fault_on_a_worker_names_its_row(refused, survey, waves, scheduler):
     pq.write_table(table, "waves/1.parquet", row_group_size=75)
     message = refused("cluster", waves, *OPTIONS, "-o", "out", "--scheduler", scheduler)
     assert "1.parquet: The weight column 'weight' is negative in row 401" in message
+
+
+def test_only_the_thread_that_sends_the_model_uses_it(run, survey, scheduler, monkeypatch):
+    """The report fills the model's caches, which breaks a pickling that is under way."""
+    users = {}
+
+    def watch(owner, name):
+        original = getattr(owner, name)
+
+        def watched(*args):
+            users.setdefault(name, set()).add(threading.get_ident())
+            return original(*args)
+
+        monkeypatch.setattr(owner, name, watched)
+
+    watch(folder, "write_descriptions")
+    watch(fastcat.KProfiles, "__getstate__")
+    run("cluster", "survey.csv", *OPTIONS, "-o", "out", "--scheduler", scheduler)
+    assert users["write_descriptions"] == users["__getstate__"]
 
 
 def test_local_starts_a_cluster_and_ends_quietly(run, survey):
