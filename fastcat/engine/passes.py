@@ -128,8 +128,8 @@ def _with_numbers(
 ) -> Tally:
     tally, (_, numbers, weights, _) = _as_tally(counts), block.rows
     if len(numbers):
-        tally.moments = np.zeros((*counts.shape[:2], len(numbers), 3))
-        counting.sum_moments(numbers, block.features.origins, weights, start, labels, tally.moments)
+        origins, n_clusters = block.features.origins, counts.shape[1]
+        tally.moments = counting.sum_moments(numbers, origins, weights, start, labels, n_clusters)
     if smoother:
         masses = np.zeros((*counts.shape[:2], *smoother.kernels.shape[:2]))
         counting.sum_masses(positions, weights, start, labels, masses)

@@ -16,9 +16,9 @@ from fastcat_kernels.packing import Layout, aligned, expand, padded
 
 Lanes = tuple[int, ...]
 
-_TILE_ROWS, _TILE_COSTS = 256, 1 << 12  # The most rows in hand at once, and the most costs.
+_TILE_ROWS, _TILE_COSTS = 512, 1 << 13  # The most rows in hand at once, and the most costs.
+_WIDEST = 32  # Lanes.
 _FEW_ROWS = 1024  # As many as k-means++ chooses among. Spare lanes cost little on so few.
-_GROUPS = 16  # Added to all the rows in hand before the next, so that their tables stay in cache.
 
 
 class RowArrays(NamedTuple):
@@ -48,9 +48,9 @@ class Workspace(NamedTuple):
 def workspace(
     layout: Layout, prices: Prices, dtype: Any, is_wide: bool = False
 ) -> tuple[Workspace, Lanes]:
-    """Only two vector widths are ever compiled; more clusters take several blocks."""
+    """Only three vector widths are ever compiled; more clusters take several blocks."""
     _, n_clusters, n_numbers = prices.means.shape
-    lanes = (0,) * (16 if is_wide or n_clusters > 8 else 8)
+    lanes = (0,) * (_WIDEST if is_wide or n_clusters > 16 else 16 if n_clusters > 8 else 8)
     width = padded(n_clusters, lanes)
     table, bowls = aligned(layout.first_code[-1] * width, dtype), np.zeros(2 * n_numbers * width)
     return Workspace(
@@ -77,7 +77,7 @@ def load_run(layout: Layout, prices: Prices, run: int, work: Workspace) -> None:
 @inline
 def width_of(work: Workspace, lanes: Lanes) -> int:
     """Narrow vectors never take a second block, and saying so lets the compiler drop its loops."""
-    return len(lanes) if len(lanes) == 8 else len(work.offsets)
+    return len(lanes) if len(lanes) < _WIDEST else len(work.offsets)
 
 
 @inline
@@ -88,69 +88,50 @@ def tile_of(work: Workspace) -> int:
 
 @inline
 def sum_costs(rows: RowArrays, first: int, stop: int, lanes: Lanes, work: Workspace) -> int:
-    """Fill ``work.costs`` for a tile of rows from ``first``, and return how many there were."""
-    n_rows = tile_of(work) if first + tile_of(work) < stop else stop - first
-    width = width_of(work, lanes)
-    for low in range(0, len(rows.codes) or 1, _GROUPS):
-        for place in range(0, n_rows, 4):
-            for block in range(0, width, len(lanes)):
-                _add_to_four(rows, first + place, stop, low, block, place * width, lanes, work)
-    return n_rows
+    """Fill ``work.costs`` for a tile of rows from ``first``, and return how many there were.
 
-
-@inline
-def _add_to_four(
-    rows: RowArrays,
-    first: int,
-    stop: int,
-    low: int,
-    block: int,
-    top: int,
-    lanes: Lanes,
-    work: Workspace,
-) -> None:
-    """Add the groups from ``low``, and after the last of them the numbers.
-
-    Four rows side by side hide the latency of each addition.
+    Each sweep down the tile reads only a few groups' tables, which therefore stay in cache.
     """
-    table, bases, offsets, bowls, costs = work
-    codes, numbers, width, at = rows.codes, rows.numbers, width_of(work, lanes), top + block
-    h, i = row_at(first, 0, stop), row_at(first, 1, stop)
-    j, k = row_at(first, 2, stop), row_at(first, 3, stop)
-    a = b = c = d = simd.load(offsets, block, lanes)
-    if low:
-        a, b = simd.load(costs, at, lanes), simd.load(costs, at + width, lanes)
-        c, d = simd.load(costs, at + 2 * width, lanes), simd.load(costs, at + 3 * width, lanes)
-    is_last = low + _GROUPS >= len(codes)
-    for group in range(np.uintp(low), np.uintp(len(codes) if is_last else low + _GROUPS)):
-        base = bases[group] + block
-        a += simd.load(table, base + codes[group, h] * width, lanes)
-        b += simd.load(table, base + codes[group, i] * width, lanes)
-        c += simd.load(table, base + codes[group, j] * width, lanes)
-        d += simd.load(table, base + codes[group, k] * width, lanes)
-    for column in range(len(numbers) if is_last else 0):
-        means = simd.load(bowls, 2 * column * width + block, lanes)
-        precisions = simd.load(bowls, (2 * column + 1) * width + block, lanes)
-        a = _add_square(a, numbers[column, h], means, precisions)
-        b = _add_square(b, numbers[column, i], means, precisions)
-        c = _add_square(c, numbers[column, j], means, precisions)
-        d = _add_square(d, numbers[column, k], means, precisions)
-    simd.store(costs, at, a)
-    simd.store(costs, at + width, b)
-    simd.store(costs, at + 2 * width, c)
-    simd.store(costs, at + 3 * width, d)
+    last = first + tile_of(work) if first + tile_of(work) < stop else stop
+    width, n_groups = width_of(work, lanes), len(rows.codes)
+    for block in range(0, width, len(lanes)):
+        costs, offsets = work.costs[block:], simd.load(work.offsets, block, lanes)
+        for place in range(last - first):
+            simd.store(costs, place * width, offsets)
+        for group in range(0, n_groups - 3, 4):
+            _add_four_groups(rows.codes, group, first, last, block, lanes, work)
+        for group in range(n_groups // 4 * 4, n_groups):
+            codes, table = rows.codes[group, first:last], work.table[work.bases[group] + block :]
+            for place in range(len(codes)):
+                simd.add_to(costs, place * width, simd.load(table, codes[place] * width, lanes))
+        for column in range(len(rows.numbers)):
+            _add_squares(rows.numbers[column, first:last], column, block, lanes, work)
+    return last - first
 
 
 @inline
-def row_at(first: int, place: int, stop: int) -> Any:
-    """The last row stands in for those past the end."""
-    return np.uintp(first + place if first + place < stop else stop - 1)
+def _add_four_groups(
+    codes: Array, group: int, first: int, last: int, block: int, lanes: Lanes, work: Workspace
+) -> None:
+    table, bases, width = work.table[block:], work.bases[group:], width_of(work, lanes)
+    a, b, c, d = table[bases[0] :], table[bases[1] :], table[bases[2] :], table[bases[3] :]
+    h, i = codes[group, first:], codes[group + 1, first:]
+    j, k = codes[group + 2, first:], codes[group + 3, first:]
+    for place in range(last - first):
+        total = simd.load(a, h[place] * width, lanes) + simd.load(b, i[place] * width, lanes)
+        total += simd.load(c, j[place] * width, lanes) + simd.load(d, k[place] * width, lanes)
+        simd.add_to(work.costs, place * width + block, total)
 
 
 @inline
-def _add_square(total: Any, number: float, means: Any, precisions: Any) -> Any:
-    gap = means - number  # In float64, where large numbers still differ.
-    return total + simd.rounded_like(gap * gap * precisions, total) if number == number else total
+def _add_squares(numbers: Array, column: int, block: int, lanes: Lanes, work: Workspace) -> None:
+    costs, width = work.costs[block:], width_of(work, lanes)
+    means = simd.load(work.bowls, 2 * column * width + block, lanes)
+    precisions = simd.load(work.bowls, (2 * column + 1) * width + block, lanes)
+    for place in range(len(numbers)):
+        if not np.isnan(numbers[place]):
+            gap = means - numbers[place]  # In float64, where large numbers still differ.
+            simd.add_to(costs, place * width, gap * gap * precisions)
 
 
 @inline

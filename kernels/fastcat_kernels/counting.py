@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 from numpy import ndarray as Array
 
+from fastcat_kernels import simd
 from fastcat_kernels.jit import bare_kernel, inline
-from fastcat_kernels.packing import Layout, aligned, fold, padded
+from fastcat_kernels.packing import LANES, Layout, aligned, fold, padded
+
+_TILE = 64  # Rows.
 
 
 @inline
@@ -123,23 +126,51 @@ def _count_moves(
             before[row] = after[row]
 
 
-@bare_kernel
 def sum_moments(
-    numbers: Array, origins: Array, weights: Array, start: int, labels: Array, moments: Array
+    numbers: Array, origins: Array, weights: Array, start: int, labels: Array, n_clusters: int
+) -> Array:
+    """Sums of ``weight * (number - origin) ** power``, ``[run, cluster, column, power]``."""
+    width, shape = padded(len(numbers)), (len(labels), n_clusters, 3, -1)
+    sums, tile = aligned(len(labels) * n_clusters * 3 * width, float), aligned(_TILE * width, float)
+    sums[:] = tile[:] = 0
+    _sum_moments(numbers, origins, weights, start, labels, tile, sums.reshape(shape))
+    return sums.reshape(shape)[..., : len(numbers)].swapaxes(2, 3)
+
+
+@bare_kernel
+def _sum_moments(
+    numbers: Array,
+    origins: Array,
+    weights: Array,
+    start: int,
+    labels: Array,
+    tile: Array,
+    sums: Array,
 ) -> None:
-    """Add ``weight * (number - origin) ** power`` to ``moments[run, cluster, column, power]``."""
-    for run in range(len(labels)):
-        for row in range(labels.shape[1]):
-            if labels[run, row] < 0:
-                continue
-            cluster, at = np.uintp(labels[run, row]), np.uintp(start + row)
-            weight = float(weight_of(weights, start + row))
-            for column in range(len(numbers)):
-                value = numbers[column, at] - origins[column]
-                if not np.isnan(value):
-                    moments[run, cluster, column, 0] += weight
-                    moments[run, cluster, column, 1] += weight * value
-                    moments[run, cluster, column, 2] += weight * value * value
+    """A tile of rows is turned over, so that one vector holds a row's numbers."""
+    _, n_clusters, _, width = sums.shape
+    for first in range(0, labels.shape[1], _TILE):
+        amounts = weights[start + first :]
+        for column in range(len(numbers)):
+            values, origin = numbers[column, start + first :], origins[column]
+            for row in range(len(labels[0, first : first + _TILE])):
+                tile[np.uintp(row * width + column)] = values[row] - origin
+        for run in range(len(labels)):
+            own = labels[run, first : first + _TILE]
+            for lane in range(0, width, len(LANES)):
+                for row in range(len(own)):
+                    if own[row] >= 0:
+                        at = (run * n_clusters + own[row]) * 3 * width + lane
+                        vector = simd.load(tile, row * width + lane, LANES)
+                        _add_powers(vector, weight_of(amounts, row), sums, at, width)
+
+
+@inline
+def _add_powers(values: Any, weight: int, sums: Array, at: int, width: int) -> None:
+    weights, values = simd.unless_nan(values, weight), simd.unless_nan(values, values)
+    simd.add_to(sums, at, weights)
+    simd.add_to(sums, at + width, weights * values)
+    simd.add_to(sums, at + 2 * width, weights * values * values)
 
 
 @bare_kernel

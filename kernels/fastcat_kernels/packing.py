@@ -14,6 +14,7 @@ from fastcat_kernels import simd
 from fastcat_kernels.jit import bare_kernel
 
 LANES = (0,) * 8  # The width of every expanded table is a multiple of this.
+_FEW_VALUES, _TILE = 12, 4096
 
 
 class Layout(NamedTuple):
@@ -39,8 +40,21 @@ def aligned(size: int, dtype: Any) -> Array:
 @bare_kernel
 def add_digits(codes: Array, indices: Array, values: Array) -> None:
     """``codes += values[indices + 1]``, for indices that are -1 where a cell is blank."""
-    for row in range(len(codes)):
-        codes[row] += values[np.uintp(indices[row] + 1)]
+    blank, n_others = values[0], 0
+    for value in values:
+        n_others += value != blank
+    if n_others * indices.itemsize > _FEW_VALUES:
+        for row in range(len(codes)):
+            codes[row] += values[np.uintp(indices[row] + 1)]
+        return
+    for first in range(0, len(codes), _TILE):  # A vector sweep for each value beats look-ups.
+        some, own = codes[first : first + _TILE], indices[first : first + _TILE]
+        for row in range(len(some)):
+            some[row] += blank
+        for at in range(1, len(values)):
+            index, step = indices.dtype.type(at - 1), codes.dtype.type(values[at] - blank)
+            for row in range(len(some) if step else 0):
+                some[row] += step * (own[row] == index)
 
 
 @bare_kernel

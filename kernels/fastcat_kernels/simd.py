@@ -111,18 +111,32 @@ def store(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def rounded_like(_typing: Any, vector: Any, other: Any) -> Any:
-    """A float vector in the precision of ``other``, which is no wider."""
+def add_to(_typing: Any, array: Any, index: Any, vector: Any) -> Any:
+    """Add a float vector to those in the array, rounded first if they are narrower."""
+    stored = Vector(array.dtype, vector.count)
 
-    def lower(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.fptrunc(args[0], context.get_value_type(other))
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = _address(context, builder, signature, args, stored)
+        term = builder.fptrunc(args[2], context.get_value_type(stored))
+        builder.store(builder.fadd(builder.load(address, align=1), term), address, align=1)
 
-    return other(vector, other), lower
+    return types.void(array, types.intp, vector), lower
 
 
 @intrinsic
 def minimum(_typing: Any, left: Any, right: Any) -> Any:
     return left(left, right), lambda c, b, s, args: _lesser(b, *_operands(c, b, s, args))
+
+
+@intrinsic
+def unless_nan(_typing: Any, vector: Any, other: Any) -> Any:
+    """``other``, but 0 in the lanes where ``vector`` is NaN."""
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        tested, kept = _operands(context, builder, signature, args)
+        return builder.select(builder.fcmp_ordered("==", tested, tested), kept, kept.type(None))
+
+    return vector(vector, other), lower
 
 
 @intrinsic

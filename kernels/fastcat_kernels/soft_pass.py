@@ -109,7 +109,7 @@ def _count_shares(
                 top = base + codes[place] * width
                 for block in range(0, width, len(lanes)):
                     share = simd.load(work.costs, place * width + block, lanes)
-                    simd.store(shares, top + block, simd.load(shares, top + block, lanes) + share)
+                    simd.add_to(shares, top + block, share)
     return evidence + math.log(product)
 
 

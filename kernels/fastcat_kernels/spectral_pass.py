@@ -30,7 +30,7 @@ def weigh_by_anchor(
                 row
             ]
             simd.store(values, here, value)
-            simd.store(sums, there, simd.load(sums, there, LANES) + value)
+            simd.add_to(sums, there, value)
 
 
 @bare_kernel
@@ -46,7 +46,7 @@ def sum_by_level(
             for row in range(len(values)):
                 at = codes[group, np.uintp(start + row)] * width + lane
                 value = simd.load(values, row * width + lane, LANES)
-                simd.store(table, at, simd.load(table, at, LANES) + value)
+                simd.add_to(table, at, value)
         fold(layout, group, table, width, sums)
 
 

@@ -1,11 +1,12 @@
 """A large float32 matrix times a few vectors. BLAS spends longer repacking it than multiplying."""
 
+from typing import Any
+
 import numpy as np
 from numpy import ndarray as Array
 
 from fastcat_kernels import simd, threads
-from fastcat_kernels.costs import row_at
-from fastcat_kernels.jit import bare_kernel
+from fastcat_kernels.jit import bare_kernel, inline
 from fastcat_kernels.packing import aligned
 
 LANES = (0,) * 16
@@ -30,8 +31,8 @@ def _multiply(matrix: Array, strips: Array, span: tuple[int, int], products: Arr
     size, width, (start, stop) = len(matrix), len(LANES), span
     for strip in range(len(strips)):
         for first in range(start, stop, 4):
-            h, i = row_at(first, 0, stop), row_at(first, 1, stop)
-            j, k = row_at(first, 2, stop), row_at(first, 3, stop)
+            h, i = _row_at(first, 0, stop), _row_at(first, 1, stop)
+            j, k = _row_at(first, 2, stop), _row_at(first, 3, stop)
             a = b = c = d = simd.zeros(strips, LANES)
             for column in range(size):
                 entries = simd.load(strips, (strip * size + column) * width, LANES)
@@ -43,3 +44,9 @@ def _multiply(matrix: Array, strips: Array, span: tuple[int, int], products: Arr
             simd.store(products, (strip * size + np.intp(i)) * width, b)
             simd.store(products, (strip * size + np.intp(j)) * width, c)
             simd.store(products, (strip * size + np.intp(k)) * width, d)
+
+
+@inline
+def _row_at(first: int, place: int, stop: int) -> Any:
+    """The last row stands in for those past the end."""
+    return np.uintp(first + place if first + place < stop else stop - 1)
