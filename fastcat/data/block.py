@@ -70,7 +70,11 @@ class Block:
         return np.where(self.rows.silent, 0.0, weights)
 
     def take(self, rows: Array) -> "Block":
-        return Block(self.table.take(rows), self.features, self.unit)
+        part = Block.__new__(Block)  # The layout takes a step per column to make, so it is shared.
+        table, (codes, numbers, _, silent) = self.table.take(rows), self.rows
+        arrays = table.codes[: len(codes)], numbers.take(rows, axis=1), table.weights, silent[rows]
+        vars(part).update(vars(self), table=table, rows=RowArrays(*arrays), memo={})
+        return part
 
     def _silent(self, numbers: Array) -> Array:
         """Rows without answers. Empty tick boxes are answers only where nothing else is asked."""

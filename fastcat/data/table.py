@@ -1,5 +1,6 @@
 """The coded table: a few bytes a row, and all that any method reads."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from fastcat.data.schema import Column
 from fastcat_kernels import counting, threads
 
 NO_WEIGHTS = np.empty(0, np.int64)
+_CHUNK = 1 << 16  # Rows.
 
 
 @dataclass
@@ -60,6 +62,21 @@ class CodedTable:
 
     def unweighted(self) -> "CodedTable":
         return replace(self, weights=NO_WEIGHTS)
+
+    def merged(self) -> "CodedTable":
+        """Each set of clustered answers once, with all its weight. Nothing else is kept."""
+        sizes = self.packing.sizes[: self.packing.n_clustered]
+        weights = np.zeros(math.prod(sizes), np.int64)
+        for start in range(0, self.n_rows, _CHUNK):
+            places = np.zeros(min(_CHUNK, self.n_rows - start), np.int32)
+            for codes, size in zip(self.codes, sizes, strict=False):
+                places *= size
+                places += codes[start : start + _CHUNK]
+            counting.count_sizes(self.weights, start, places, weights)
+        found = np.flatnonzero(weights)
+        codes = np.array(np.unravel_index(found, sizes), self.packing.dtype)
+        nothing = np.empty((0, len(found)))
+        return CodedTable(self.columns, self.packing, codes, (), nothing, weights[found])
 
     def count(self, labels: Array | None = None, n_clusters: int = 1) -> Array:
         """Fixed-point ``counts[cluster, digit]``: all columns in turn, then the size."""

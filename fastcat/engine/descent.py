@@ -12,6 +12,8 @@ from fastcat.engine.pool import Pool
 from fastcat.engine.rule import Rule
 from fastcat.engine.state import Costs, Run, Tally
 
+_PATIENCE = 15  # Iterations at its present pace within which a run must be able to take the lead.
+
 
 @dataclass(frozen=True)
 class Descent:
@@ -19,12 +21,13 @@ class Descent:
     max_iter: int
     tol: float  # The relative change of the objective at which to stop.
     stage: str = "Fitting"
+    to_beat: float | None = None  # If given, runs race: against this objective, and each other.
 
     def run(self, rule: Rule, rows: Rows, costs: Costs) -> list[Run]:
-        """Iterate every run until its objective settles or its clusters repeat."""
+        """Iterate every run until its objective settles, its clusters repeat or it has lost."""
         runs: dict[int, Run] = {}
         whole: dict[int, tuple[Costs, Tally, int, int]] = {}  # Each run's last state with no gap.
-        active = np.arange(len(costs))
+        active, lead = np.arange(len(costs)), self.to_beat if rule.has_objective else None
         objectives, prints = np.full((2, 1, len(costs)), np.nan)
         for iteration in range(1, self.max_iter + 1):
             progress.report(f"{self.stage}, iteration {iteration}")
@@ -32,11 +35,13 @@ class Descent:
             fingerprint, is_whole = _fingerprint(tally), tally.is_whole
             is_settled = is_whole & (abs(objectives[-1] - objective) < self.tol * abs(objective))
             has_converged = is_settled | (prints == fingerprint).any(axis=0)
-            objectives, prints = (
-                np.vstack([objectives, objective]),
-                np.vstack([prints, fingerprint]),
-            )
             ends = has_converged | (iteration == self.max_iter)
+            if lead is not None and iteration > 3:
+                lead = objective.min(initial=lead, where=is_whole)
+                pace = abs(objectives[-2] - objective) / 2
+                ends |= is_whole & (objective - _PATIENCE * pace > lead)
+            objectives = np.concatenate([objectives, objective[None]])
+            prints = np.concatenate([prints, fingerprint[None]])
             for at, run in enumerate(active.tolist()):
                 if is_whole[at] or run not in whole:
                     whole[run] = costs, tally, at, iteration

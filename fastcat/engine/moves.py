@@ -8,7 +8,7 @@ from fastcat.engine import per_row
 from fastcat.engine.pool import Pool
 from fastcat.engine.prices import to_prices
 from fastcat.engine.rule import Rule
-from fastcat.engine.starts import distances_to
+from fastcat.engine.starts import distances_to, draw_by_chance
 from fastcat.engine.state import Costs
 
 
@@ -19,24 +19,19 @@ def split_and_merge(pool: Pool, rule: Rule, costs: Costs, n_runs: int, random: G
     sizes = np.bincount(labels, pool.weights, k)
     loss_rank = np.bincount(labels, pool.weights * regrets, k).argsort().argsort()
     dissolved = (np.log(1.0 + loss_rank) - random.gumbel(size=(n_runs, k))).argmin(axis=1)
-    partitions, poles = np.empty((n_runs, len(labels)), np.int32), np.empty((n_runs, 2), np.intp)
-    for run, gone in enumerate(dissolved):
-        partitions[run] = np.where(labels == gone, seconds, labels)
-        chances = np.where(np.arange(k) == gone, 0, sizes + 1e-9)
-        members = partitions[run] == random.choice(k, p=chances / chances.sum())
-        chances = pool.weights * members + 1e-300
-        poles[run] = random.choice(len(labels), 2, replace=False, p=chances / chances.sum())
+    gone = dissolved[:, None].astype(np.int32)
+    partitions = np.where(labels == gone, seconds, labels)
+    split = draw_by_chance((sizes + 1e-9) * (np.arange(k) != gone), 1, random)
+    in_split = partitions == split.astype(np.int32)
+    poles = draw_by_chance(pool.weights * in_split + 1e-300, 2, random)
     distances = distances_to(pool, rule, poles.ravel()).reshape(n_runs, 2, -1)
-    in_split = partitions == np.take_along_axis(partitions, poles[:, :1], axis=1)
-    partitions = np.where(
-        in_split & (distances[:, 1] < distances[:, 0]), dissolved[:, None], partitions
-    )
+    partitions = np.where(in_split & (distances[:, 1] < distances[:, 0]), gone, partitions)
     return rule.restart(pool.tally(partitions, k, rule.smoother))
 
 
 def _two_cheapest(pool: Pool, costs: Costs) -> tuple[Array, Array, Array]:
     """Each row's cheapest cluster, its next cheapest, and how much more that costs."""
-    firsts, seconds = np.empty((2, pool.block.n_rows), np.intp)
+    firsts, seconds = np.empty((2, pool.block.n_rows), np.int32)
     regrets = np.empty(pool.block.n_rows)
 
     def rank(some: Array, rows: slice) -> None:

@@ -43,6 +43,14 @@ def row_costs(block: Block, costs: Costs) -> Array:
     return out
 
 
+def sum_of_levels(block: Block, values: Array) -> Array:
+    """Each row's sum of ``values[level]`` over its answers."""
+    sums, flat = np.empty((block.n_rows, 1)), np.zeros((1, 1, len(block.rows.numbers)))
+    prices = Prices(values[None, None], np.zeros((1, 1)), flat, flat)
+    cost_kernels.row_costs(block.rows, block.layout, prices, 0, sums)
+    return sums[:, 0]
+
+
 def reduce_costs(block: Block, prices: Prices, reduce: Callable[[Array, slice], None]) -> None:
     """Call ``reduce(costs[row, cluster], rows)`` on a few thousand rows at a time."""
     n_clusters = prices.table.shape[1]

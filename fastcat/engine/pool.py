@@ -10,6 +10,7 @@ from fastcat.engine import passes, per_row
 from fastcat.engine.passes import Rows
 from fastcat.engine.prices import to_prices
 from fastcat.engine.state import Costs, Smoother, Tally
+from fastcat_kernels.packing import mark_levels
 
 
 class Pool:
@@ -25,21 +26,17 @@ class Pool:
         return self.block.row_weights()
 
     @cached_property
-    def levels(self) -> Array:
-        return self.block.levels()
-
-    @cached_property
     def patterns(self) -> Array:
         """A number per row, equal for rows that gave the same answers."""
         return self.block.patterns()
 
     def seeds(self, rows: Array) -> Tally:
         """The tally of clusters that each hold just one row, ``rows[run, cluster]``."""
-        values = np.moveaxis(self.block.rows.numbers[:, rows], 0, -1) - self.features.origins
-        moments = np.nan_to_num(
-            np.stack([~np.isnan(values), values, values**2], axis=-1), copy=False
-        )
-        counts = self.features.one_hot(self.levels[rows])
+        (codes, numbers, *_), chosen = self.block.rows, rows.ravel()
+        counts = np.zeros((*rows.shape, self.features.n_levels))
+        mark_levels(codes, self.block.layout, chosen, counts.reshape(len(chosen), -1))
+        values = numbers.T[rows] - self.features.origins
+        moments = np.where(np.isnan(values)[..., None], 0, values[..., None] ** np.arange(3))
         return Tally(counts, np.ones(rows.shape), moments, np.empty((*rows.shape, 0, 3)))
 
     def tally(self, labels: Array, n_clusters: int, smoother: Smoother | None) -> Tally:

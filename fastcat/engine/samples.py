@@ -1,5 +1,7 @@
 """The ladder of samples that a fit climbs before it meets all the rows."""
 
+import math
+
 import numpy as np
 
 from fastcat.data.block import Block
@@ -11,6 +13,7 @@ from fastcat.engine.pool import Pool
 _POOL = 6000
 _GROWTH = 10
 _SMALL = 20_000  # Data of this many rows is used whole where that costs little.
+_MOST_MERGED = 1 << 21  # Possible sets of answers, each of which takes a counter.
 
 
 def all_rows(survey: Survey) -> Rows:
@@ -30,7 +33,12 @@ def ladder(survey: Survey, n_clusters: int, thorough: bool, seed: int) -> tuple[
     if survey.n_weighted <= max(2 * size, _SMALL if thorough else 0):
         table = stack(survey.tables.gather(_weighted_rows))
         return Pool(Block(table, survey.features, survey.unit)), []
-    sizes = [size, _GROWTH * size] if 3 * _GROWTH * size < survey.n_weighted else [size]
+    merged = _without_repeats(survey)
+    if merged and merged.n_rows <= 2 * size:
+        return Pool(merged), []
+    everything = Rows.of(merged) if merged else all_rows(survey)
+    n_rows = merged.n_rows if merged else survey.n_weighted
+    sizes = [size, _GROWTH * size] if 3 * _GROWTH * size < n_rows else [size]
     largest, places = survey.draw(sizes[-1], seed)
     tables = [*(largest.take(np.flatnonzero(places < size)) for size in sizes[:-1]), largest]
     pool = Pool(Block(tables[0], survey.features))
@@ -39,11 +47,18 @@ def ladder(survey: Survey, n_clusters: int, thorough: bool, seed: int) -> tuple[
         # Nearly all rows are alike, and the few others may have been missed.
         rare = stack(survey.blocks.gather(_distinct_rows, 2 * n_clusters))
         rare = _distinct_rows(Block(rare, survey.features), 2 * n_clusters)
-        return Pool(Block(stack([tables[0], rare]), survey.features)), [all_rows(survey)]
-    return pool, [
-        *(Rows.of(Block(table, survey.features)) for table in tables[1:]),
-        all_rows(survey),
-    ]
+        return Pool(Block(stack([tables[0], rare]), survey.features)), [everything]
+    return pool, [*(Rows.of(Block(table, features)) for table in tables[1:]), everything]
+
+
+def _without_repeats(survey: Survey) -> Block | None:
+    """One weighted row for each set of answers, where few questions make most rows repeats."""
+    n_possible = math.prod(c.n_digits for c in survey.columns if c.role == "cluster")
+    if survey.features.numbers or n_possible > min(_MOST_MERGED, 4 * survey.n_weighted):
+        return None
+    table = stack(survey.tables.gather(CodedTable.merged)).merged()
+    is_worthwhile = 4 * table.n_rows <= survey.n_weighted
+    return Block(table, survey.features, survey.unit) if is_worthwhile else None
 
 
 def _weighted_rows(table: CodedTable) -> CodedTable:

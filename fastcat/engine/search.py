@@ -1,5 +1,6 @@
 """A whole fit: many starts on a sample, the best few on a larger one, and the best on all rows."""
 
+import math
 from dataclasses import dataclass, replace
 
 from numpy.random import Generator
@@ -23,6 +24,7 @@ _TRIAL_ITERATIONS = 3  # Enough for a finalist to shed what it overfitted on the
 _MOVE_ROUNDS = 4
 _MOVE_GAIN = 1e-7  # Per row of the pool, the relative gain that pays for another round.
 _AGREEING = 4  # When this many starts end at the best optimum, no moves are tried.
+_CHEAP_CELLS = 1_000_000  # On so few, a rugged rule tries every round whatever the signs.
 _ROUGH = 30  # How much looser the tolerance is while runs are only being compared.
 _WARM_UP_TOL = 3e-4
 _BATCH_CELLS = 2_000_000  # Runs advance together only while their tables stay this small.
@@ -43,7 +45,7 @@ class Search:
         pool, rungs = samples.ladder(survey, self.n_clusters, thorough, int(random.integers(2**63)))
         exact = Descent(pool, self.max_iter, self.tol)
         looser = _ROUGH * max(1, self.n_clusters / 16)
-        rough = replace(exact, tol=self.tol * looser, stage="Trying starts")
+        rough = replace(exact, tol=self.tol * looser, stage="Trying starts", to_beat=math.inf)
         everything = rungs[-1] if rungs else pool.rows
         progress.report(rough.stage, 0.3)
         if isinstance(self.init, Tally):
@@ -89,17 +91,18 @@ class Search:
         runs = _ranked(rule, runs, favourite)
         if self.n_init == 1 or self.n_clusters == 1 or not rule.has_objective:
             return runs
-        persists = rule.is_rugged and favourite is not None
+        pool = descent.pool
+        is_cheap = pool.block.n_rows * len(rule.features.columns) <= _CHEAP_CELLS
+        persists = rule.is_rugged and favourite is not None and is_cheap
         n_agreeing = sum(end - ends[0] <= descent.tol * abs(end) for end in ends)
         if n_agreeing >= _AGREEING and not persists:
             return runs
-        n_moves, pool = self._batches(rule, self.n_init)[0].stop, descent.pool
+        n_moves = self._batches(rule, self.n_init)[0].stop
         for _ in range(_MOVE_ROUNDS):
             before = runs[0].history[-1]
             moved = split_and_merge(pool, rule, runs[0].costs, n_moves, random)
-            runs = _ranked(
-                rule, runs[:_FINALISTS] + rule.converge(descent, pool.rows, moved), favourite
-            )
+            rivals = rule.converge(replace(descent, to_beat=before), pool.rows, moved)
+            runs = _ranked(rule, runs[:_FINALISTS] + rivals, favourite)
             gain = before - runs[0].history[-1]
             if gain <= _MOVE_GAIN * pool.block.n_rows * abs(before) and not persists:
                 break
@@ -134,7 +137,7 @@ class Search:
 def _from_seeds(rule: Rule, warm_up: Rule, descent: Descent, rows: Rows, seeds: Tally) -> list[Run]:
     if warm_up is rule:
         return rule.converge(descent, rows, rule.first_costs(seeds))
-    brief = replace(descent, tol=_WARM_UP_TOL, max_iter=100)
+    brief = replace(descent, tol=_WARM_UP_TOL, max_iter=100, to_beat=None)
     warmed = _ranked(warm_up, warm_up.converge(brief, rows, warm_up.first_costs(seeds)))
     return rule.converge(descent, rows, rule.restart(Tally.join([run.tally for run in warmed])))
 

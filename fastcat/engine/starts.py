@@ -42,15 +42,15 @@ def random_rows(pool: Pool, rule: Rule, k: int, n_runs: int, random: Generator) 
 def cao(pool: Pool, rule: Rule, k: int, n_runs: int, random: Generator) -> Array:
     """Cao, Liang and Bai 2009: dense rows far from each other. That gives one run; the others are
     k-means++."""
-    shares = np.append(pool.features.overall, 0)[pool.levels].sum(axis=1)
+    shares = per_row.sum_of_levels(pool.block, pool.features.overall)
     density = (shares if pool.features.columns else 1.0) * (pool.weights > 0)
     rows, nearest = [int(density.argmax())], np.full(len(density), np.inf)
     while len(rows) < k:
         nearest = np.minimum(nearest, distances_to(pool, rule, np.array(rows[-1:]))[0])
-        rows.append(int((nearest * density).argmax()))
+        if not (merit := nearest * density).any():
+            return k_means_plus_plus(pool, rule, k, n_runs, random)
+        rows.append(int(merit.argmax()))
     first = np.array([rows])
-    if len(set(pool.patterns[rows])) < k:
-        return k_means_plus_plus(pool, rule, k, n_runs, random)
     return (
         first
         if n_runs == 1
@@ -89,6 +89,13 @@ def distances_to(pool: Pool, rule: Rule, rows: Array) -> Array:
     return per_row.row_costs(pool.block, rule.distances(pool.seeds(rows[None]))).T
 
 
+def draw_by_chance(chances: Array, size: int, random: Generator) -> Array:
+    """``[run, size]``: places drawn with replacement, in proportion to ``chances[run, place]``."""
+    ladders = chances.cumsum(axis=1)
+    picks = random.random((len(ladders), size)) * ladders[:, -1:]
+    return np.array([x.searchsorted(at, "right") for x, at in zip(ladders, picks, strict=True)])
+
+
 def too_few_rows(k: int) -> InputError:
     return InputError(
         f"Cannot make n_clusters={k}: this method can tell fewer than {k} of the rows apart."
@@ -103,13 +110,10 @@ def _spread_out(
     runs, n_trials = np.arange(n_runs), 2 + int(np.log(k))
     chosen, nearest = np.empty((n_runs, k), np.intp), np.full((n_runs, len(among)), np.inf)
     for cluster in range(k):
-        ladder = (few.weights * (nearest if cluster else np.ones_like(nearest))).cumsum(axis=1)
-        if not ladder[:, -1].all():
+        chances = few.weights * (nearest if cluster else np.ones_like(nearest))
+        if not chances.any(axis=1).all():
             return None
-        picks = random.random((n_runs, n_trials if cluster else 1)) * ladder[:, -1:]
-        trials = np.array(
-            [steps.searchsorted(at, "right") for steps, at in zip(ladder, picks, strict=True)]
-        )
+        trials = draw_by_chance(chances, n_trials if cluster else 1, random)
         distances = np.ascontiguousarray(distances_to(few, rule, trials.ravel()))
         reached = np.minimum(distances.reshape(*trials.shape, -1), nearest[:, None])
         best = np.einsum("rti,i->rt", reached, few.weights).argmin(axis=1)

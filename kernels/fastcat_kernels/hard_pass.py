@@ -23,7 +23,7 @@ from fastcat_kernels.costs import (
     workspace,
 )
 from fastcat_kernels.jit import bare_kernel, inline
-from fastcat_kernels.packing import Layout
+from fastcat_kernels.packing import Layout, peel
 
 TIE = 1e-12  # Costs closer than this, relatively, are tied, and the lowest cluster wins.
 
@@ -105,12 +105,7 @@ def _decide(
         for group in range(len(rows.codes)):
             rest = np.uint32(rows.codes[group, row])
             for column in range(layout.first_column[group], layout.first_column[group + 1]):
-                first = layout.first_digit[column]
-                radix = np.uint32(layout.first_digit[column + 1] - first)
-                level, rest = (
-                    layout.levels[first + np.uint32(rest % radix)],
-                    np.uint32(rest // radix),
-                )
+                level, rest = peel(layout, column, rest)
                 cost += prices.table[run, cluster, level] if level >= 0 else 0.0
         for column in range(len(rows.numbers)):
             gap = rows.numbers[column, row] - prices.means[run, cluster, column]

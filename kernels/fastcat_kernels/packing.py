@@ -11,7 +11,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat_kernels import simd
-from fastcat_kernels.jit import bare_kernel
+from fastcat_kernels.jit import bare_kernel, inline
 
 LANES = (0,) * 8  # The width of every expanded table is a multiple of this.
 _FEW_VALUES, _TILE = 12, 4096
@@ -55,6 +55,26 @@ def add_digits(codes: Array, indices: Array, values: Array) -> None:
             index, step = indices.dtype.type(at - 1), codes.dtype.type(values[at] - blank)
             for row in range(len(some) if step else 0):
                 some[row] += step * (own[row] == index)
+
+
+@inline
+def peel(layout: Layout, column: int, code: np.uint32) -> tuple[int, np.uint32]:
+    """The level of a code's lowest digit, which is that column's, and the rest of the code."""
+    first = layout.first_digit[column]
+    radix = np.uint32(layout.first_digit[column + 1] - first)
+    return layout.levels[first + np.uint32(code % radix)], np.uint32(code // radix)
+
+
+@bare_kernel
+def mark_levels(codes: Array, layout: Layout, rows: Array, marks: Array) -> None:
+    """Set ``marks[i, level]`` to 1 for each answer of ``rows[i]``."""
+    for i in range(len(rows)):
+        for group in range(len(codes)):
+            rest = np.uint32(codes[group, rows[i]])
+            for column in range(layout.first_column[group], layout.first_column[group + 1]):
+                level, rest = peel(layout, column, rest)
+                if level >= 0:
+                    marks[i, level] = 1
 
 
 @bare_kernel

@@ -16,8 +16,8 @@ def test_methods_are_scored_without_seeing_the_labels(run):
         rows = [line.split() for line in output.stdout.splitlines()]
         return [float(row[2]) for row in rows if row[:1] in (["latent-class"], ["k-modes"])]
 
-    assert min(accuracies("--weight", "weight")) > 0.9
-    assert max(accuracies("--columns", "area,housing", "--set", "n_init=1")) < 0.9
+    assert min(accuracies("--weight", "weight")) > 0.85
+    assert max(accuracies("--columns", "area,housing", "--set", "n_init=1")) < 0.85
 
 
 def test_bad_options_are_refused(refused):

@@ -87,6 +87,12 @@ def test_hard_passes_are_exact_in_any_partitions(anywhere, answers, bounds):
     assert model.epoch_costs_ == expected.epoch_costs_
 
 
+def test_repeated_rows_are_merged_across_partitions(anywhere, answers):
+    few, model = answers.iloc[:, :3], fastcat.KProfiles(4, random_state=0)
+    expected = fastcat.KProfiles(4, random_state=0).fit(few)
+    assert_same_fit(model.fit(cut(few, 100, 9000)), expected, few.index)
+
+
 def test_partitions_may_have_their_own_categories(anywhere, frame):
     def own_categories(piece):
         return piece.astype({"region": str, "hobby": str}).astype({"region": "category"})

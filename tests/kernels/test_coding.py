@@ -52,13 +52,12 @@ def test_binning(n_rows, cuts):
 
 
 @LENGTHS
-def test_digits_are_added_to_codes(n_rows):
+@pytest.mark.parametrize("n_values", [3, 40])
+def test_digits_are_added_to_codes(n_rows, n_values):
     random = np.random.default_rng(n_rows)
-    codes, indices = (
-        random.integers(6, size=n_rows, dtype="u1"),
-        random.integers(-1, 3, n_rows, "i1"),
-    )
-    value_of = {-1: 246, 0: 0, 1: 12, 2: 6}
+    codes = random.integers(6, size=n_rows, dtype="u1")
+    indices = random.integers(-1, n_values, n_rows, "i1")
+    value_of = {-1: 246, 0: 246} | {at: 6 * (n_values - at - 1) for at in range(1, n_values)}
     expected = [code + value_of[index] for code, index in zip(codes, indices, strict=True)]
     packing.add_digits(codes, indices, np.uint8(list(value_of.values())))
     assert codes.tolist() == expected

@@ -7,6 +7,7 @@ from scipy.special import logsumexp, softmax
 
 import fastcat
 from fastcat.engine import per_row
+from fastcat.engine.pool import Pool
 from fastcat.engine.prices import to_prices
 from fastcat.engine.samples import all_rows
 from fastcat.engine.state import Costs
@@ -19,7 +20,7 @@ SHAPES = [  # Rows, levels per column, numbers, clusters.
     (20_003, [5, 5, 5, 2, 9, 12], 0, 9),
     (3002, [300, 4, 255], 1, 70),
     (500, [], 3, 5),
-    (523, [7] * 32, 2, 3),  # Exactly two rounds of groups, and then the numbers.
+    (523, [7] * 32, 9, 3),  # No group left over from the fours; two vectors of numbers.
     (523, [7] * 37, 1, 20),
 ]
 
@@ -74,10 +75,23 @@ def test_hard_pass_as_many_rows_move_and_then_few(shape, weighted):
             members = np.eye(case.k)[dense.argmin(axis=1)].T * case.weights
             assert_allclose(tally.counts[run], members @ case.indicators, atol=1e-9)
             assert_allclose(tally.sizes[run], members.sum(axis=1), atol=1e-9)
+            gaps = case.numbers - case.block.features.origins
+            powers = np.nan_to_num(np.stack([~np.isnan(gaps), gaps, gaps**2], axis=-1))
+            assert_allclose(tally.moments[run], np.tensordot(members, powers, 1), atol=1e-9)
             assert_allclose(objective[run], case.weights @ dense.min(axis=1), rtol=1e-9)
 
 
-@pytest.mark.parametrize("k", [5, 40])
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_seeds_are_their_rows(shape):
+    case = Case(*shape)
+    rows = case.random.integers(shape[0], size=(3, 20))
+    seeds, features = Pool(case.block).seeds(rows), case.block.features
+    assert_array_equal(seeds.counts, case.indicators[rows])
+    numbers = case.numbers[rows]
+    assert_allclose(seeds.means(features), np.where(np.isnan(numbers), features.origins, numbers))
+
+
+@pytest.mark.parametrize("k", [5, 12, 40])
 def test_float32_never_decides_a_label(k):
     case = Case(2000, [5, 3, 7, 2], 0, k)
     costs = case.costs()

@@ -13,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 import fastcat
 from fastcat.datasets import make_survey
 from fastcat.engine import starts
+from fastcat.engine.descent import Descent
 from fastcat.engine.pool import Pool
 from fastcat.methods.parzen import renyi_entropies
 from tests import naive
@@ -81,6 +82,20 @@ def test_k_profiles_beats_one_hot_k_means(standard):
     ours = fastcat.KProfiles(8, random_state=0).fit_predict(frame)
     theirs = KMeans(8, n_init=3, random_state=0).fit_predict(pd.get_dummies(frame, dtype="f4"))
     assert adjusted_rand_score(segments, ours) > adjusted_rand_score(segments, theirs)
+
+
+def test_a_race_cuts_short_only_runs_that_trail():
+    model = fastcat.KProfiles()
+    survey = model.code(naive.random_answers(3000, SIZES * 3))
+    rule, pool = model._rule(survey), Pool(survey.blocks.only())
+    costs = rule.first_costs(pool.seeds(np.arange(80).reshape(10, 8)))
+    full, raced = (
+        Descent(pool, 300, 1e-6, to_beat=to_beat).run(rule, pool.rows, costs)
+        for to_beat in (None, np.inf)
+    )
+    assert all(a.history[: len(b.history)] == b.history for a, b in zip(full, raced, strict=True))
+    assert sum(len(run.history) for run in raced) < sum(len(run.history) for run in full)
+    assert min(raced, key=rule.badness).converged
 
 
 def test_k_modes_reads_like_kmodes():

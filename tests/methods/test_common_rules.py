@@ -21,7 +21,9 @@ from fastcat import (
     RoughKModes,
 )
 from fastcat.datasets import make_survey
+from fastcat.engine import samples
 from fastcat.errors import ConvergenceWarning
+from fastcat.methods import mixture
 from tests.naive import random_answers
 
 MODELS = [
@@ -96,6 +98,21 @@ def test_whole_weights_equal_repeated_rows(model, small):
     weighted = clone(model).fit(frame, sample_weight=times)
     repeated = clone(model).fit(frame.loc[frame.index.repeat(times)])
     assert_array_equal(weighted.labels_, repeated.predict(frame))
+
+
+@each_model
+@pytest.mark.parametrize(("n_columns", "n_rows"), [(3, 30_000), (6, 200_000)])
+def test_merging_repeated_rows_changes_no_result(model, large, n_columns, n_rows, monkeypatch):
+    frame, weights = large[0].iloc[:n_rows, :n_columns], large[1][:n_rows]
+    model = fresh(model, init=frame.dropna().drop_duplicates().iloc[:4], tol=1e-5)
+    monkeypatch.setattr(mixture, "_MOST_LEVELS_FOR_NEWDM", 0)  # It is learned from the pool.
+    coded = model.code(frame, weights)
+    pool, rungs = samples.ladder(coded, 4, False, 0)
+    assert (rungs[-1].blocks.only() if rungs else pool.block).n_rows == len(frame.drop_duplicates())
+    merged = clone(model).fit(coded)
+    monkeypatch.setattr(samples, "_MOST_MERGED", 0)
+    assert_allclose(merged.cost_, model.fit(coded).cost_, rtol=1e-5)
+    assert (merged.labels_ == model.labels_).mean() > 0.995
 
 
 @each_model
