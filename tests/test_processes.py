@@ -56,6 +56,24 @@ def test_processes_share_a_cold_cache_and_later_ones_compile_nothing(tmp_path):
     assert "data loaded" in log and "data saved" not in log
 
 
+def test_two_processes_that_save_one_kernel_at_once_keep_their_own_code(tmp_path):
+    count = """
+import numpy as np
+from fastcat_kernels.coding import histogram
+{}
+counts = np.zeros(4, np.int64)
+histogram(np.array([1, 1, 2], np.{}), counts)
+print(counts)
+"""
+
+    def counted(dtype, setup=""):
+        return python(count.format(setup, dtype), NUMBA_CACHE_DIR=str(tmp_path)).communicate()
+
+    # The second found no index, as the first had yet to write it, and the first wrote it last.
+    late = "f = histogram._cache._cache_file; f._load_index = dict; f._save_index = len"
+    assert counted("int8") == counted("int32", late) == counted("int8") == ("[0 0 2 1]\n", "")
+
+
 def test_kernels_compile_where_no_folder_is_writable():
     # Permissions do not bind root, so the refusal is put where Numba tests a folder.
     deny = """

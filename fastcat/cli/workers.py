@@ -23,7 +23,7 @@ from fastcat.errors import FastcatWarning, InputError
 from fastcat.methods.base import Clusterer
 from fastcat_kernels import threads
 
-_CONNECT_SECONDS = 3
+_CONNECT_SECONDS = 5
 _WORKER_SECONDS = 30
 
 
@@ -64,7 +64,9 @@ def _local_cluster(jobs: int | None) -> LocalCluster:
 
 def _reach(address: str | LocalCluster) -> Client:
     try:
-        return Client(address, timeout=_CONNECT_SECONDS)
+        # Our own cluster is there for certain, however busy the machine.
+        seconds = _CONNECT_SECONDS if isinstance(address, str) else _WORKER_SECONDS
+        return Client(address, timeout=seconds)
     except (OSError, ValueError) as error:
         raise InputError(
             f"Cannot reach a Dask scheduler at {address} ({error}). "

@@ -25,6 +25,10 @@ class Features:
     numbers: tuple[Column, ...]  # Columns used as numbers rather than by their levels.
     n_rows: int  # Rows that have weight.
 
+    def __reduce__(self) -> tuple[type, tuple]:
+        """Without the cached values, which another thread may be adding meanwhile."""
+        return Features, (self.columns, self.totals, self.positions, self.numbers, self.n_rows)
+
     @cached_property
     def sizes(self) -> Array:
         return np.array([len(column.levels) for column in self.columns], np.int64)

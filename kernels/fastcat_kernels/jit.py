@@ -2,9 +2,11 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
+from uuid import uuid4
 
 import numba
 
@@ -19,9 +21,15 @@ def kernel(function: Function, **options: bool) -> Function:
     # Numba's cache watches only the kernel's own file, so the name carries the others.
     function.__qualname__ += f"_{_digest_of_sources()}"
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS, **options)(function))
+        compiled = numba.njit(cache=True, **_OPTIONS, **options)(function)
     except RuntimeError:  # No cache folder is writable.
         return cast(Function, numba.njit(**_OPTIONS, **options)(function))
+    # Numba numbers a kernel's files without a lock, so two processes that save different
+    # signatures at once can leave one with the other's code, for good.
+    with suppress(AttributeError):
+        files = compiled._cache._cache_file
+        files._data_name = lambda _: files._data_name_pattern.format(number=uuid4().time_low)
+    return cast(Function, compiled)
 
 
 def bare_kernel(function: Function) -> Function:
