@@ -25,6 +25,7 @@ def encode(batch: Batch, table: CodedTable, start: int = 0, weight_scale: float 
     """Fill the table's rows from ``start``. Answers that its columns lack are coded as blanks."""
     rows = slice(start, start + batch.n_rows)
     number_at = {name: at for at, name in enumerate(table.number_names)}
+    one_option_of = {column.source: column for column in table.columns if column.choice}
 
     def encode_group(group: int) -> Unseen:
         unseen = Unseen()
@@ -38,6 +39,8 @@ def encode(batch: Batch, table: CodedTable, start: int = 0, weight_scale: float 
                     table.numbers[number_at[column.name], rows] = numbers
             else:
                 indices, digits = _match(column, cells, unseen)
+            if column.choice and one_option_of[column.source] is column:
+                unseen += _unknown_options(column, cells)
             values = (digits * table.packing.places[position][1]).astype(table.codes.dtype)
             packing.add_digits(table.codes[group, rows], read_only(indices), values)
         return unseen
@@ -78,10 +81,19 @@ def _match(column: Column, cells: Cells, unseen: Unseen) -> tuple[Array, Array]:
     for index, label, count in cells.present:
         if not answers.is_blank(label, cells.hints):
             digit = answers.digit(label)
-            if digit is None:
+            if digit is None and not column.choice:
                 unseen[column.name, label] += count
             digits[index + 1] = column.n_digits - 1 if digit is None else digit
     return cells.indices, digits
+
+
+def _unknown_options(column: Column, cells: Cells) -> Unseen:
+    answers, unseen = matcher(column), Unseen()
+    for _, label, count in cells.present:
+        if not answers.is_blank(label, cells.hints):
+            for option in answers.unknown_options(label):
+                unseen[column.source, option] += count
+    return unseen
 
 
 def _checked_numbers(column: Column, cells: Cells, unseen: Unseen) -> Array:

@@ -54,6 +54,9 @@ class FileSource(Source):
         self._kept: list[Batch] | None = None
         self._origins: list[Origin] | None = None
 
+    def keep_as_written(self, names: Collection[str]) -> None:
+        self.files.verbatim.update(names)
+
     def census(self, names: Sequence[str], as_categories: Collection[str]) -> Census:
         self._is_counting, self._kept = True, None
         try:

@@ -120,7 +120,16 @@ def _refuse_non_tables(data: Any) -> None:
         raise TypeError("A LazyFrame has no rows yet: call collect() on it.")
 
 
+def _refuse_objects(frame: Any) -> None:
+    """Polars exports a column of Python objects as their addresses."""
+    for name, kind in frame.schema.items():
+        if kind == sys.modules["polars"].Object:
+            raise InputError(f"Column {name!r} holds Python objects: make them text or numbers.")
+
+
 def _as_table(data: Any) -> pa.Table:
+    if _is_instance(data, "polars", "DataFrame"):
+        _refuse_objects(data)
     if isinstance(data, pa.Table):
         return data  # ``pa.table`` imports pandas.
     try:

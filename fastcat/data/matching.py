@@ -26,9 +26,16 @@ class Matcher:
             return self._exact[label]
         digit, choice = self._loose.get(match_key(label)), self._column.choice
         if digit is None and choice:
-            ticked = scales.options_in(str(label), choice.separator, choice.options)
+            ticked, _ = scales.options_in(str(label), choice.separator, choice.options)
             return int(choice.option in ticked) if ticked else None
         return digit
+
+    def unknown_options(self, label: Label) -> list[str]:
+        """Of a cell that holds several answers."""
+        choice = self._column.choice
+        if not choice or label in self._exact or match_key(label) in self._loose:
+            return []
+        return scales.options_in(str(label), choice.separator, choice.options)[1]
 
     def is_blank(self, label: Label, hints: Hints) -> bool:
         return hints.na_is_blank and label == BARE_NA and label not in self._exact

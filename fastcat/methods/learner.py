@@ -106,6 +106,9 @@ class Learner(Estimator):
         return source
 
     def _scorer(self, source: Source, function: Callable[[Block], Any]) -> Scorer:
+        # A few rows cannot show that 1,2 is two ticked options, but the fit knows.
+        choices = (column.choice for column in self._features.columns if column.choice)
+        source.keep_as_written({c.question for c in choices if any(map(str.isdigit, c.options))})
         return Scorer(self._features, function, source.names)
 
     def _detached(self) -> Self:

@@ -69,3 +69,12 @@ def test_a_header_alone_is_refused(refused, fitted, survey):
     Path("wave.csv").write_text(",".join(survey.column_names) + "\n")
     assert "no rows" in refused("predict", "out", "wave.csv", "-o", "a.csv")
     assert not Path("a.csv").exists()
+
+
+def test_a_new_option_is_counted_once_even_beside_known_ones(run):
+    cells = ["Post", "Post|Twitter", "Email|Post", "Twitter", "Email"]
+    pq.write_table(pa.table({"media": cells * 20}), "old.parquet")
+    pq.write_table(pa.table({"media": ["Post|X", "X", "Email"]}), "new.parquet")
+    run("cluster", "old.parquet", "-k", 2, "-o", "out")
+    lines = run("predict", "out", "new.parquet", "-o", "a.csv").stderr.splitlines()
+    assert lines[1:] == ["  media: 'X' (2)"]

@@ -185,3 +185,9 @@ def test_what_is_not_a_survey_is_refused(X, message):
 def test_sparse_and_lazy_input_is_refused(X):
     with pytest.raises(TypeError, match=r"Sparse|collect"):
         labels_of(X)
+
+
+def test_polars_objects_are_refused_and_not_read_as_addresses():
+    frame = pl.DataFrame({"a": [1, 2], "b": pl.Series([1, "x"], dtype=pl.Object)})
+    with pytest.raises(InputError, match="Column 'b' holds Python objects"):
+        KProfiles(2).fit(frame)

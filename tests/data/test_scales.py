@@ -126,7 +126,7 @@ def test_options_are_recovered_from_random_ticks(joint):
     separator, found = split_options(labels, [cells.count(label) for label in labels])
     assert (separator, found) == (joint.strip(), sorted(options))
     for ticks in ticked:
-        assert options_in(joint.join(ticks), separator, found) == set(ticks)
+        assert options_in(joint.join(ticks), separator, found) == (set(ticks), [])
 
 
 def test_a_few_rows_are_enough():
@@ -135,10 +135,8 @@ def test_a_few_rows_are_enough():
 
 
 def test_options_match_in_any_case_and_write_ins_are_passed_over():
-    assert options_in(" phone ,pigeon, EMAIL", ",", ["Email", "Phone", "Post"]) == {
-        "Email",
-        "Phone",
-    }
+    found = options_in(" phone ,pigeon, EMAIL", ",", ["Email", "Phone", "Post"])
+    assert found == ({"Email", "Phone"}, ["pigeon"])
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Files that the workers read, with the same readers as on one machine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -24,6 +24,9 @@ class SplitFiles(SplitSource):
     def __init__(self, files: Selection) -> None:
         self.files, self.names, self.reserved = files, files.names, files.reserved
         self._pieces = [dask.delayed(piece, traverse=False) for piece in files.split()]
+
+    def keep_as_written(self, names: Collection[str]) -> None:
+        self.files.verbatim.update(names)
 
     def pieces(
         self, names: Sequence[str]

@@ -42,6 +42,7 @@ class Tidier:
     columns: Collection[str] | None
     verbatim: Collection[str]
     _marks: dict[str, str] = field(default_factory=dict)
+    _in_percent: dict[str, bool] = field(default_factory=dict)  # Beside a bare 50, 45% is 45.
 
     def tidy(self, parts: Iterable[pa.Table]) -> Iterator[pa.Table]:
         """Each part waits for the next one with rows: only the file's last rows can be a footer."""
@@ -101,6 +102,7 @@ class Tidier:
         if not is_numeric or zeros.count_in_cells(cells):
             return cells
         labels -= blanks
+        as_fractions = self._in_percent.setdefault(name, numbers.are_percentages(labels))
         are_whole = all(_INTEGER.fullmatch(label) for label in labels if numbers.is_number(label))
         if are_whole and (whole := _cast(cells, pa.int64())) is not None:
             return whole
@@ -110,11 +112,13 @@ class Tidier:
             is_grouped = mark == "," and pc.match_substring(cells, ".").true_count
             if not is_grouped and (plain := _cast(with_points, pa.float64())) is not None:
                 return plain
-            cells = numbers.respell(cells, mark)
+            cells = numbers.respell(cells, mark, as_fractions)
         return next((c for kind in (pa.int64(), pa.float64()) if (c := _cast(cells, kind))), cells)
 
     def _decimal_mark(self, cells: pa.Array, labels: set[str], name: str) -> str:
         if mark := numbers.column_mark(labels):
+            if numbers.may_list_codes(labels):
+                return mark  # But it says nothing of the other columns.
             self._marks[name] = mark
         elsewhere = set(self._marks.values())
         mark = self._marks.get(name) or self.file_mark

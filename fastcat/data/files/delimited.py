@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -52,7 +52,7 @@ def batches(
     chunks = utf8_chunks(path)
     first = next(chunks, b"")
     try:
-        layout = _layout(first, path)
+        layout = _layout(first, path, verbatim)
         body = chain([first[layout.body_offset :]], chunks)
         pieces = records.pieces(body, layout.separator, layout.body_offset)
         as_text = [column.position for column in layout.header.columns if column.name in verbatim]
@@ -69,7 +69,7 @@ def batches(
         ) from None
 
 
-def _layout(text: bytes, path: Path) -> _Layout:
+def _layout(text: bytes, path: Path, verbatim: Collection[str] = ()) -> _Layout:
     prefix = _PREFIX.match(text)
     assert prefix  # All of the pattern is optional.
     text = text[prefix.end() :]
@@ -88,13 +88,15 @@ def _layout(text: bytes, path: Path) -> _Layout:
     header = find_header(rows)
     body = rows[header.n_rows :]
     widths = [len(row) for row in body if not any(row[header.width :])]
+    as_written = {column.position for column in header.columns if column.name in verbatim}
+    columns = enumerate(zip_longest(*body, fillvalue=""))
     return _Layout(
         separator=separator,
         padded=padded,
         width=max(records.usual_width(widths), header.width),
         header=header,
         body_offset=prefix.end() + (head[header.n_rows - 1][1] if header.n_rows else 0),
-        decimal_mark=file_mark(body) or ("." if separator == "," else None),
+        decimal_mark=file_mark((cells for at, cells in columns if at not in as_written), separator),
         coded=sorted({at for row in body for at, cell in enumerate(row) if zeros.is_code(cell)}),
     )
 

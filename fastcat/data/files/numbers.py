@@ -1,13 +1,14 @@
 """Numbers as people write them: 3,5 and 1.234,5 and $1,200."""
 
 import re
-from collections.abc import Collection, Sequence
-from itertools import zip_longest
+from collections.abc import Collection, Iterable
 
 import pyarrow as pa
 
-from fastcat.data.scales import lists_codes
+from fastcat.data.files import arrays
+from fastcat.data.scales import is_code_list, lists_codes
 
+_ENOUGH_COMMAS = 5  # Different cells.
 _UNIT = "[$€£%]"
 _GAP = "[ \u00a0\u202f'\u2019]"
 _OTHER_MARK = {".": ",", ",": "."}
@@ -58,19 +59,36 @@ def column_mark(labels: Collection[str]) -> str | None:
     return None if not lead else "." if lead > 0 else ","
 
 
-def file_mark(rows: Sequence[Sequence[str]]) -> str | None:
-    """The decimal mark on which all numeric columns agree, if any has one."""
-    marks = set()
-    for cells in zip_longest(*rows, fillvalue=""):
-        labels = set(cells)
+def may_list_codes(labels: Collection[str]) -> bool:
+    """Whether so few cells such as 1,2 could as well be ticked options as decimals."""
+    with_commas = [label for label in labels if "," in label]
+    return 0 < len(with_commas) < _ENOUGH_COMMAS and all(map(is_code_list, with_commas))
+
+
+def file_mark(columns: Iterable[Iterable[str]], separator: str) -> str | None:
+    """The decimal mark on which all numeric columns agree, or else that of the separator."""
+    marks, is_doubtful = set(), False
+    for labels in map(set, columns):
         if re.search(r"[.,]\d", " ".join(labels)) and holds_numbers(labels):
-            marks.add(column_mark(labels))
+            if separator != ";" and may_list_codes(labels):
+                is_doubtful = True
+            else:
+                marks.add(column_mark(labels))
     marks.discard(None)
-    return marks.pop() if len(marks) == 1 else None
+    if len(marks) == 1:
+        return marks.pop()
+    return "." if separator == "," and not is_doubtful else None
 
 
-def respell(cells: pa.Array, mark: str) -> pa.Array:
-    """Numbers in their plain spelling, 1234.5; other cells as they are."""
+def are_percentages(labels: Collection[str]) -> bool:
+    return all("%" in label for label in labels if is_number(label))
+
+
+def respell(cells: pa.Array, mark: str, as_fractions: bool) -> pa.Array:
+    """Numbers in their plain spelling, 1234.5; other cells as they are.
+
+    With ``as_fractions``, 45% becomes the 0.45 that a spreadsheet holds for it.
+    """
     import pyarrow.compute as pc  # Slow to import, and reading Parquet does without.
 
     plain = cells
@@ -78,4 +96,9 @@ def respell(cells: pa.Array, mark: str) -> pa.Array:
         fits = pc.match_substring_regex(cells, _PATTERNS[each])
         bare = pc.replace_substring_regex(cells, rf"[^-0-9eE{each}]", "")
         plain = pc.if_else(fits, pc.replace_substring(bare, ",", "."), plain)
-    return plain
+    if not as_fractions:
+        return plain
+    fits = pc.match_substring_regex(plain, r"^-?[0-9]*\.?[0-9]+$")
+    shifted = pc.replace_substring_regex(plain, "[0-9]$", r"\0e-2")  # Dividing would round twice.
+    fractions = pc.if_else(fits, shifted, arrays.null(plain.type)).cast(pa.float64())
+    return pc.if_else(fits, fractions.cast(plain.type), plain)

@@ -7,7 +7,15 @@ from fastcat.data.scales.amounts import amount_ranks, numbered_ranks, open_end
 from fastcat.data.scales.options import is_code_list, lists_codes, options_in, split_options
 from fastcat.data.scales.words import is_non_answer, worded_ranks
 
-__all__ = ["is_non_answer", "lists_codes", "open_end", "options_in", "scale_order", "split_options"]
+__all__ = [
+    "is_code_list",
+    "is_non_answer",
+    "lists_codes",
+    "open_end",
+    "options_in",
+    "scale_order",
+    "split_options",
+]
 
 
 def scale_order(labels: Sequence[str]) -> list[str] | None:

@@ -27,18 +27,20 @@ def split_options(labels: Sequence[str], counts: Sequence[int]) -> tuple[str, li
     return None
 
 
-def options_in(label: str, separator: str, options: Sequence[str]) -> set[str]:
-    """The options that one cell lists, whatever their case. Write-ins are passed over."""
+def options_in(label: str, separator: str, options: Sequence[str]) -> tuple[set[str], list[str]]:
+    """The options that one cell lists, whatever their case, and its other parts: write-ins."""
     known, longest = _by_parts(separator, tuple(options))
     parts = _keys(label, separator)
-    found, start = set(), 0
+    found, others, start = set(), [], 0
     while start < len(parts):
         stops = range(min(start + longest, len(parts)), start, -1)
         stop = next((stop for stop in stops if parts[start:stop] in known), None)
         if stop:
             found.add(known[parts[start:stop]])
+        else:
+            others.append(_parts(label, separator)[start].strip())
         start = stop or start + 1
-    return found
+    return found, others
 
 
 def lists_codes(labels: Collection[str]) -> bool:

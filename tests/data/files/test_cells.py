@@ -25,6 +25,9 @@ def column(cells, separator=";"):
         (["0,987", "1,234", "1"], [0.987, 1.234, 1]),
         (["1\u00a0234", "12 000", "5"], [1234, 12000, 5]),
         (["$1,200.50", "$30", "-$5"], [1200.5, 30, -5]),
+        (["45%", "12,3 %", "-5%", "NA", "100%"], [0.45, 0.123, -0.05, None, 1]),
+        (["7%", "DK"], ["0.07", "DK"]),
+        (["45%", "50"], [45, 50]),
         (["1,3", "2,4", "3", "4"], ["1,3", "2,4", "3", "4"]),
         (["1,2,4", "1,3", "2"], ["1,2,4", "1,3", "2"]),
         (["1,000", "1,001-2,000", "2,001+"], ["1,000", "1,001-2,000", "2,001+"]),
@@ -46,6 +49,25 @@ def test_a_mark_is_taken_from_the_rest_of_the_file(read):
     assert read("income;hours\n1.200;1,5\n950;2\n")["income"] == [1200, 950]
     assert read("income;hours\n1.200;1.5\n950;2\n")["income"] == [1.2, 950]
     assert read(column(["1,200", "950"], ","))["q"] == [1200, 950]
+
+
+SMALL_WAVE = 'ticks,income\n"1,2","45,000"\n3,"62,500"\n'
+
+
+def test_what_may_be_ticked_codes_sets_no_mark_for_other_columns(read):
+    with pytest.raises(InputError, match="column 'income' has 45,000"):
+        read(SMALL_WAVE)
+    assert read(SMALL_WAVE, verbatim=["ticks"])["income"] == [45_000, 62_500]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_small_wave_of_ticked_codes_is_read_as_the_fit_was(saved):
+    ticks = ["1,2", "3", "1", "2", "1,2,3", "2,3"] * 20
+    rows = [f'"{cell}","{45_000 + 17_500 * row:,}"\n' for row, cell in enumerate(ticks)]
+    whole = FileSource(saved("ticks,income\n" + "".join(rows)))
+    model = LatentClass(3, random_state=0).fit(whole)
+    found = model.transform(FileSource(saved(SMALL_WAVE, "wave.csv")))
+    assert found == pytest.approx(model.transform(whole)[:2])
 
 
 def test_a_mark_may_show_late(read):
