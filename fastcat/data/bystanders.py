@@ -91,7 +91,9 @@ def _are_times(numbers: Array) -> bool:
 
 
 def _are_ids(name: str, numbers: Array) -> bool:
-    if (numbers % 1).any() or len(distinct := np.unique(numbers)) < _ENOUGH_TO_TELL:
+    if (np.trunc(numbers) != numbers).any() or len(
+        distinct := np.unique(numbers)
+    ) < _ENOUGH_TO_TELL:
         return False
     if _is_id_name(name):
         return len(distinct) > 0.2 * len(numbers)

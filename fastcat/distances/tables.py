@@ -9,6 +9,7 @@ from numpy import ndarray as Array
 from fastcat.data.features import Features
 from fastcat.data.packing import starts_of
 from fastcat_kernels import threads
+from fastcat_kernels.packing import LANES
 from fastcat_kernels.transport import expected_distances
 
 
@@ -51,15 +52,17 @@ class LevelTables:
     def expected(self, shares: Array) -> Array:
         """Each level's mean distance to answers given in these shares. Levels lie along axis -1."""
         flat, places = self._flat
-        if not len(flat):
+        if not places[-1]:
             return self.factor * (1.0 - shares)
         rows = np.ascontiguousarray(shares).reshape(-1, shares.shape[-1])
-        out, starts = np.empty_like(rows), self.features.starts
+        out, starts = np.empty((len(rows), rows.shape[1] + len(LANES))), self.features.starts
         spans = [slice(*span) for span in threads.spans(len(rows), 10**6 // len(flat) + 1, 16)]
         threads.run(lambda at: expected_distances(rows[at], starts, flat, places, out[at]), spans)
-        return self.factor * out.reshape(shares.shape)
+        return (self.factor * out[:, : -len(LANES)]).reshape(shares.shape)
 
     @cached_property
     def _flat(self) -> tuple[Array, Array]:
         tables = [np.empty(0) if table is None else table.ravel() for table in self.tables]
-        return np.concatenate([np.empty(0), *tables]), starts_of([len(table) for table in tables])
+        return np.concatenate([*tables, np.zeros(len(LANES))]), starts_of(
+            [len(table) for table in tables]
+        )

@@ -74,16 +74,23 @@ def expected_distances(
     """``out[i, a] = sum over b of shares[i, b] * table[b, a]``, within each column.
 
     A column's table lies flat in ``tables`` from ``places[column]``. Where it has none, unequal
-    levels are at distance 1.
+    levels are at distance 1. A short column's vector overruns into the next column, which is
+    written later; so ``tables`` and each row of ``out`` must end with a vector to spare.
     """
     for column in range(len(starts) - 1):
         first, size = starts[column], starts[column + 1] - starts[column]
-        has_table = places[column + 1] > places[column]
+        table = tables[places[column] : places[column + 1]]
         for i in range(len(shares)):
             source, target = shares[i, first:], out[i, first:]
+            if len(table) and size <= len(LANES):
+                total = simd.zeros(out, LANES)
+                for b in range(size):
+                    total += simd.load(table, b * size, LANES) * source[b]
+                simd.store(target, 0, total)
+                continue
             for a in range(size):
-                target[a] = 0.0 if has_table else 1.0 - source[a]
-            for b in range(size if has_table else 0):
-                share, row = source[b], tables[places[column] + b * size :]
+                target[a] = 0.0 if len(table) else 1.0 - source[a]
+            for b in range(size if len(table) else 0):
+                share, row = source[b], table[b * size :]
                 for a in range(size if share else 0):
                     target[a] += share * row[a]

@@ -53,10 +53,14 @@ def test_column_shares():
 
 
 def test_expected_distances():
-    table, out = np.arange(16.0).reshape(4, 4), np.empty((5, 13))
-    places = np.array([0, 16, 16, 16])
-    transport.expected_distances(np.hstack(SHARES), STARTS, table.ravel(), places, out)
-    assert_allclose(out, np.hstack([SHARES[0] @ table, 1 - SHARES[1], 1 - SHARES[2]]))
+    random, sizes = np.random.default_rng(0), np.array([4, 2, 11, 8, 3])
+    blocks = [random.random((5, size)) * (random.random((5, size)) < 0.7) for size in sizes]
+    tables = [random.random((size, size)) if size > 2 else np.empty(0) for size in sizes]
+    starts, places = (np.cumsum([0, *x]) for x in (sizes, [table.size for table in tables]))
+    flat, out = np.concatenate([*map(np.ravel, tables), np.zeros(8)]), np.empty((5, 28 + 8))
+    transport.expected_distances(np.hstack(blocks), starts, flat, places, out)
+    expected = [x @ table if table.size else 1 - x for x, table in zip(blocks, tables, strict=True)]
+    assert_allclose(out[:, :28], np.hstack(expected))
 
 
 def test_entropies():
