@@ -131,7 +131,7 @@ def _parse(text: bytes, offset: int, layout: _Layout, as_text: list[int]) -> pa.
         texts = (column for column in table.columns if column.type in (TEXT, pa.string()))
         kinds = enumerate(table.schema.types)
         numeric = [at for at, kind in kinds if kind in (pa.int64(), pa.float64())]
-        if numeric and n_zeros > sum(map(zeros.count_in_cells, texts)):
+        if numeric and n_zeros > sum(zeros.count_in_cells(x, layout.separator) for x in texts):
             spelled = _parse_rows(text, offset, layout, as_text + numeric)
             for at in numeric:
                 if zeros.count_in_cells(pc.ascii_ltrim_whitespace(spelled[at])):

@@ -33,8 +33,9 @@ def is_text(cells: pa.Array) -> bool:
 
 def blanks(cells: pa.Array) -> pa.Array:
     if cells.type == TEXT:
-        return pc.or_kleene(cells.is_null(), blanks(cells.dictionary).take(cells.indices))
-    if is_text(cells):
+        if (spaces := blanks(cells.dictionary)).true_count:
+            return pc.or_kleene(cells.is_null(), spaces.take(cells.indices))
+    elif is_text(cells):
         return pc.or_kleene(cells.is_null(), pc.utf8_is_space(cells))
     return cells.is_null()
 

@@ -7,18 +7,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 _BLOCK = 1 << 17  # Bytes whose masks stay in cache.
-_START = "^0[0-9]($|[^:])"  # 09:30 is a time.
+_CODE = "0[0-9]($|[^:])"  # 09:30 is a time.
+_START = f"^{_CODE}"
 is_code = re.compile(r"0[0-9]+(\.[0-9]+)?").fullmatch
 
 
-def count_in_cells(cells: pa.Array | pa.ChunkedArray) -> int:
-    """Of text, plain or dictionary-encoded."""
+def count_in_cells(cells: pa.Array | pa.ChunkedArray, separator: str = "") -> int:
+    """Of text, plain or dictionary-encoded.
+
+    With a separator, also what ``count_in_lines`` takes for a code inside a cell, as in "$15,000".
+    """
     if isinstance(cells, pa.ChunkedArray):
-        return sum(map(count_in_cells, cells.chunks))
-    if not pa.types.is_dictionary(cells.type):
-        return pc.match_substring_regex(cells, _START).true_count
-    found = pc.match_substring_regex(cells.dictionary, _START)
-    return found.true_count and found.take(cells.indices).true_count
+        return sum(count_in_cells(chunk, separator) for chunk in cells.chunks)
+    is_encoded = pa.types.is_dictionary(cells.type)
+    texts = cells.dictionary if is_encoded else cells
+    counts = pc.match_substring_regex(texts, _START).cast(pa.int32())
+    if separator:
+        counts = pc.add(
+            counts, pc.count_substring_regex(texts, rf'[\x00-"\x{ord(separator):02x}]{_CODE}')
+        )
+    total = pc.sum(counts, min_count=0).as_py()
+    return (
+        pc.sum(counts.take(cells.indices), min_count=0).as_py() if total and is_encoded else total
+    )
 
 
 def count_in_lines(text: bytes, separator: str) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -60,6 +61,7 @@ def amount_ranks(labels: Sequence[str]) -> list[tuple[float, int, float]] | None
     return [span[:3] for span in spans]
 
 
+@lru_cache(maxsize=4096)  # Each batch of a file brings the same answers again.
 def open_end(label: str) -> float | None:
     """The number that a top or bottom code stands for: 65 for "65+", 0 for "None"."""
     span = _span(re.sub("|".join(_DAYS), "unit", label.lower()), 1)  # In the column's own units.

@@ -1,6 +1,7 @@
 import pytest
 
 from fastcat import FileSource, KModes, LatentClass
+from fastcat.data.files import delimited
 from fastcat.errors import FastcatWarning, InputError
 
 
@@ -137,3 +138,13 @@ def test_codes_are_nominal_even_if_only_the_last_batch_has_their_zeros(saved, me
     path = saved("district,q\n" + "".join(f"{d},{row % 3}\n" for row, d in enumerate(districts)))
     column = method().code(FileSource(path)).schema["district"]
     assert (column.kind, len(column.levels)) == ("nominal", 39)
+
+
+@pytest.mark.parametrize("text", ["$15,000 or 20,000", "0101 01 01", "at 09:30", 'a ""05"" b'])
+def test_zeros_inside_texts_neither_hide_a_code_nor_cost_a_second_parse(read, monkeypatch, text):
+    calls, parse = [], delimited._parse_rows
+    monkeypatch.setattr(delimited, "_parse_rows", lambda *args: calls.append(1) or parse(*args))
+    rows = "district,note\n" + f'12,"{text}"\n' * 300
+    assert read(rows)["district"][-1] == 12
+    assert len(calls) == 1 or text.startswith("0")
+    assert read(rows + "07,x\n")["district"][-1] == "07"
