@@ -23,10 +23,16 @@ def split_and_merge(pool: Pool, rule: Rule, costs: Costs, n_runs: int, random: G
     partitions = np.where(labels == gone, seconds, labels)
     split = draw_by_chance((sizes + 1e-9) * (np.arange(k) != gone), 1, random)
     in_split = partitions == split.astype(np.int32)
-    poles = draw_by_chance(pool.weights * in_split + 1e-300, 2, random)
-    distances = distances_to(pool, rule, poles.ravel()).reshape(n_runs, 2, -1)
-    partitions = np.where(in_split & (distances[:, 1] < distances[:, 0]), gone, partitions)
+    members = pool.weights * in_split
+    to_one = _distances_to_drawn(pool, rule, members, random)
+    to_other = _distances_to_drawn(pool, rule, members * to_one, random)
+    partitions = np.where(in_split & (to_other < to_one), gone, partitions)
     return rule.restart(pool.tally(partitions, k, rule.smoother))
+
+
+def _distances_to_drawn(pool: Pool, rule: Rule, chances: Array, random: Generator) -> Array:
+    """``[run, row]``: the distances to one row a run, drawn by ``chances[run, row]``."""
+    return distances_to(pool, rule, draw_by_chance(chances + 1e-300, 1, random)[:, 0])
 
 
 def _two_cheapest(pool: Pool, costs: Costs) -> tuple[Array, Array, Array]:

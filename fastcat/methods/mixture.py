@@ -1,6 +1,7 @@
 """The rule of latent class analysis: EM for a mixture of independent answers. Costs are in bits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy import ndarray as Array
@@ -59,6 +60,10 @@ class MixtureRule(Rule):
         leapt, reached = self.measure(rows, self._mixture(landed[..., :-1], landed[..., -1]))
         tally[reached <= objective] = leapt[reached <= objective]
         return self.costs(tally)
+
+    def converge(self, descent: Descent, rows: Rows, costs: Costs) -> list[Run]:
+        """Without a race: EM may rest on a plateau and then take the lead."""
+        return replace(descent, to_beat=None).run(self, rows, costs)
 
     def warm_ups(self, sample: Block) -> Sequence[Rule]:
         """Each of the two geometries finds the better optimum on some data."""
