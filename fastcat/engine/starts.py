@@ -18,10 +18,13 @@ def k_means_plus_plus(pool: Pool, rule: Rule, k: int, n_runs: int, random: Gener
     """Greedy: of a few rows drawn by their distance to those chosen, keep the most useful."""
     usable = np.flatnonzero(pool.weights)
     if len(usable) > (size := max(_SEEDING_ROWS, 8 * k)):
-        some = random.choice(usable, size, replace=False)
-        if (rows := _spread_out(pool, some, rule, k, n_runs, random)) is not None:
+        if len(pool.block.rows.weights):  # A few heavy rows may stand for most of the data.
+            some = draw_by_chance(pool.weights[None], size, random)[0]
+        else:
+            some = random.choice(usable, size, replace=False)
+        if (rows := _spread_out(pool, some, np.ones(size), rule, k, n_runs, random)) is not None:
             return rows
-    if (rows := _spread_out(pool, usable, rule, k, n_runs, random)) is None:
+    if (rows := _spread_out(pool, usable, pool.weights[usable], rule, k, n_runs, random)) is None:
         raise too_few_rows(k)
     return rows
 
@@ -103,19 +106,19 @@ def too_few_rows(k: int) -> InputError:
 
 
 def _spread_out(
-    pool: Pool, among: Array, rule: Rule, k: int, n_runs: int, random: Generator
+    pool: Pool, among: Array, weights: Array, rule: Rule, k: int, n_runs: int, random: Generator
 ) -> Array | None:
     """None if the rows run out. All runs' candidates share one pass, as if they were clusters."""
     few = Pool(pool.block.take(among))
     runs, n_trials = np.arange(n_runs), 2 + int(np.log(k))
     chosen, nearest = np.empty((n_runs, k), np.intp), np.full((n_runs, len(among)), np.inf)
     for cluster in range(k):
-        chances = few.weights * (nearest if cluster else np.ones_like(nearest))
+        chances = weights * (nearest if cluster else np.ones_like(nearest))
         if not chances.any(axis=1).all():
             return None
         trials = draw_by_chance(chances, n_trials if cluster else 1, random)
         distances = np.ascontiguousarray(distances_to(few, rule, trials.ravel()))
         reached = np.minimum(distances.reshape(*trials.shape, -1), nearest[:, None])
-        best = np.einsum("rti,i->rt", reached, few.weights).argmin(axis=1)
+        best = np.einsum("rti,i->rt", reached, weights).argmin(axis=1)
         chosen[:, cluster], nearest = trials[runs, best], reached[runs, best]
     return among[chosen]

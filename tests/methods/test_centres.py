@@ -84,6 +84,16 @@ def test_k_profiles_beats_one_hot_k_means(standard):
     assert adjusted_rand_score(segments, ours) > adjusted_rand_score(segments, theirs)
 
 
+def test_starts_find_the_few_heavy_rows_among_many_light_ones():
+    answers, weights = naive.random_answers(5000, SIZES * 2), np.ones(5000)
+    weights[:4] = 1e6
+    model = fastcat.KProfiles()
+    survey = model.code(answers, weights)
+    pool, random = Pool(survey.blocks.only()), np.random.default_rng(0)
+    rows = starts.k_means_plus_plus(pool, model._rule(survey), 4, 3, random)
+    assert np.sort(rows).tolist() == [[0, 1, 2, 3]] * 3
+
+
 def test_a_race_cuts_short_only_runs_that_trail():
     model = fastcat.KProfiles()
     survey = model.code(naive.random_answers(3000, SIZES * 3))
