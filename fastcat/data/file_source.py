@@ -55,7 +55,7 @@ class FileSource(Source):
         self._origins: list[Origin] | None = None
 
     def keep_as_written(self, names: Collection[str]) -> None:
-        self.files.verbatim.update(names)
+        self.files.keep_as_written(names)
 
     def census(self, names: Sequence[str], as_categories: Collection[str]) -> Census:
         self._is_counting, self._kept = True, None

@@ -4,8 +4,8 @@ from functools import cached_property, lru_cache
 
 from fastcat.data import scales
 from fastcat.data.hints import Hints
-from fastcat.data.labels import BARE_NA, Label, as_number, match_key
-from fastcat.data.schema import NOT_TICKED, Column
+from fastcat.data.labels import BARE_NA, BLANKS_AMONG_NUMBERS, Label, as_number, match_key
+from fastcat.data.schema import NOT_TICKED, Choice, Column
 
 
 class Matcher:
@@ -26,7 +26,7 @@ class Matcher:
             return self._exact[label]
         digit, choice = self._loose.get(match_key(label)), self._column.choice
         if digit is None and choice:
-            ticked, _ = scales.options_in(str(label), choice.separator, choice.options)
+            ticked, _ = _options_in(label, choice)
             return int(choice.option in ticked) if ticked else None
         return digit
 
@@ -35,7 +35,7 @@ class Matcher:
         choice = self._column.choice
         if not choice or label in self._exact or match_key(label) in self._loose:
             return []
-        return scales.options_in(str(label), choice.separator, choice.options)[1]
+        return [x for x in _options_in(label, choice)[1] if x not in BLANKS_AMONG_NUMBERS]
 
     def is_blank(self, label: Label, hints: Hints) -> bool:
         return hints.na_is_blank and label == BARE_NA and label not in self._exact
@@ -52,6 +52,12 @@ class Matcher:
         codes = ((code, match_key(label)) for code, label in self._column.codes)
         by_code: dict[Label, int] = {code: spelled[key] for code, key in codes if key in spelled}
         return by_code | spelled
+
+
+def _options_in(label: Label, choice: Choice) -> tuple[set[str], list[str]]:
+    number = str(as_number(label))  # pandas writes the code 3 as 3.0 in a column with blanks.
+    text = number if number in choice.options else str(label)
+    return scales.options_in(text, choice.separator, choice.options)
 
 
 matcher = lru_cache(maxsize=256)(Matcher)

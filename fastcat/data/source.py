@@ -68,7 +68,7 @@ class Source(ABC):
         raise InputError("The model was fitted on columns without names: pass it an array.")
 
     def keep_as_written(self, names: Collection[str]) -> None:  # noqa: B027
-        """Where cells are text that would be read as numbers, leave these columns as text."""
+        """Where cells are text that would be read as numbers, leave just these columns as text."""
 
     def census(self, names: Sequence[str], as_categories: Collection[str]) -> Census:
         return census_of(self.batches(names), as_categories)

@@ -58,6 +58,7 @@ class Survey:
         reading: Reading = _PLAIN,
         column_weights: Any = None,
     ) -> "Survey":
+        source.keep_as_written(())  # It may have been scored before.
         inferred, census = infer_schema(source, schema, reading, column_weights)
         numeric = (c.name for c in inferred.coded if c.kind == "numeric" and c.role == "cluster")
         scale = weight_scale(census.n_rows, census.heaviest)

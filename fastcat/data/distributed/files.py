@@ -26,7 +26,7 @@ class SplitFiles(SplitSource):
         self._pieces = [dask.delayed(piece, traverse=False) for piece in files.split()]
 
     def keep_as_written(self, names: Collection[str]) -> None:
-        self.files.verbatim.update(names)
+        self.files.keep_as_written(names)
 
     def pieces(
         self, names: Sequence[str]

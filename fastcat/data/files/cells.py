@@ -13,15 +13,13 @@ import pyarrow.compute as pc
 from fastcat.data.files import arrays, numbers, rows, zeros
 from fastcat.data.files.header import Field, Header
 from fastcat.data.files.tables import TEXT, table_of
-from fastcat.errors import FastcatWarning
+from fastcat.data.labels import BLANKS, BLANKS_AMONG_NUMBERS
+from fastcat.errors import FastcatWarning, InputError
 from fastcat.text import listed
 
 MAX_LABELS = 1024  # Text with more distinct cells in one piece stays plain.
 _SAMPLE_CELLS = 128
 
-_ERRORS = ("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!")
-_BLANKS = frozenset(["", *_ERRORS])
-_NUMERIC_BLANKS = _BLANKS | {"NA", "NaN", "nan", "NULL", "null", ".", r"\N"}
 _INTEGER = re.compile(r"-?[0-9]+")
 
 
@@ -42,7 +40,8 @@ class Tidier:
     columns: Collection[str] | None
     verbatim: Collection[str]
     _marks: dict[str, str] = field(default_factory=dict)
-    _in_percent: dict[str, bool] = field(default_factory=dict)  # Beside a bare 50, 45% is 45.
+    _doubtful: set[str] = field(default_factory=set)  # Their marks say nothing of other columns.
+    _in_percent: dict[str, bool] = field(default_factory=dict)
 
     def tidy(self, parts: Iterable[pa.Table]) -> Iterator[pa.Table]:
         """Each part waits for the next one with rows: only the file's last rows can be a footer."""
@@ -92,17 +91,16 @@ class Tidier:
         """Text as numbers if it all is; ``cells`` itself if the sample shows nothing to do."""
         labels = {label.strip() for label in sample}
         is_numeric = numbers.holds_numbers(labels)
-        if not is_numeric and labels == set(sample) - _BLANKS:
+        if not is_numeric and labels == set(sample) - BLANKS:
             return cells
         cells = pc.utf8_trim_whitespace(cells)
-        blanks = _NUMERIC_BLANKS if is_numeric else _BLANKS
+        blanks = BLANKS_AMONG_NUMBERS if is_numeric else BLANKS
         if not labels.isdisjoint(blanks) or len(sample) < len(cells):
             is_blank = pc.is_in(cells, arrays.strings(list(blanks)))
             cells = pc.if_else(is_blank, arrays.null(cells.type), cells)
         if not is_numeric or zeros.count_in_cells(cells):
             return cells
         labels -= blanks
-        as_fractions = self._in_percent.setdefault(name, numbers.are_percentages(labels))
         are_whole = all(_INTEGER.fullmatch(label) for label in labels if numbers.is_number(label))
         if are_whole and (whole := _cast(cells, pa.int64())) is not None:
             return whole
@@ -112,15 +110,30 @@ class Tidier:
             is_grouped = mark == "," and pc.match_substring(cells, ".").true_count
             if not is_grouped and (plain := _cast(with_points, pa.float64())) is not None:
                 return plain
-            cells = numbers.respell(cells, mark, as_fractions)
+            cells = numbers.respell(cells, mark, self._are_fractions(cells, labels, name))
         return next((c for kind in (pa.int64(), pa.float64()) if (c := _cast(cells, kind))), cells)
+
+    def _are_fractions(self, cells: pa.Array, labels: set[str], name: str) -> bool:
+        """45% is 0.45, as in a workbook; but where people also typed 50, they meant 45."""
+        has_signs = any("%" in label and numbers.is_number(label) for label in labels)
+        if not has_signs or self._in_percent.get(name) is False:
+            return False
+        bare = numbers.first_without_percent(cells)
+        if bare and self._in_percent.get(name):
+            raise InputError(f"column {name!r} has {bare} among percentages: give it a % sign")
+        if bare:
+            self._warn(
+                f"column {name!r} has {bare} among percentages, so 45% is read as 45 here, and as "
+                "0.45 in files where all have the sign. Write it one way in files used together."
+            )
+        return self._in_percent.setdefault(name, not bare)
 
     def _decimal_mark(self, cells: pa.Array, labels: set[str], name: str) -> str:
         if mark := numbers.column_mark(labels):
-            if numbers.may_list_codes(labels):
-                return mark  # But it says nothing of the other columns.
             self._marks[name] = mark
-        elsewhere = set(self._marks.values())
+            if numbers.may_list_codes(labels):
+                self._doubtful.add(name)
+        elsewhere = {mark for other, mark in self._marks.items() if other not in self._doubtful}
         mark = self._marks.get(name) or self.file_mark
         if mark or len(elsewhere) == 1:
             return mark or elsewhere.pop()

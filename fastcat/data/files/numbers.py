@@ -80,8 +80,12 @@ def file_mark(columns: Iterable[Iterable[str]], separator: str) -> str | None:
     return "." if separator == "," and not is_doubtful else None
 
 
-def are_percentages(labels: Collection[str]) -> bool:
-    return all("%" in label for label in labels if is_number(label))
+def first_without_percent(cells: pa.Array) -> str | None:
+    """The first number, other than zero, that has no percent sign."""
+    import pyarrow.compute as pc
+
+    bare = cells.filter(pc.match_substring_regex(cells, "^[^%]*[1-9][^%]*$")).unique()
+    return next(filter(is_number, bare.to_pylist()), None)
 
 
 def respell(cells: pa.Array, mark: str, as_fractions: bool) -> pa.Array:

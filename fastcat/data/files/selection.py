@@ -47,7 +47,7 @@ class Selection:
         self.reserved = {name: AS_ASKED for name in self.names if name not in chosen}
         self.reserved |= {n: why for n, why in [(self.id, THE_ID), (self.weight, THE_WEIGHT)] if n}
         self.has_several, self.stretch, self._base = len(self.paths) > 1, files.WHOLE, Path()
-        self.verbatim: set[str] = set()  # Besides the id. The pieces of a split share it.
+        self._verbatim: set[str] = set()  # Besides the id. The pieces of a split share it.
         self._begun: dict[frozenset[str], Tables] = {}
 
     @cached_property
@@ -56,6 +56,10 @@ class Selection:
 
     def all_have(self, name: str) -> bool:
         return all(name in names for names in self._names_in.values())
+
+    def keep_as_written(self, names: Collection[str]) -> None:
+        self._verbatim.clear()
+        self._verbatim.update(names)
 
     def begin(self) -> None:
         """Start on the chosen columns in the background, for ``tables`` to carry on with."""
@@ -97,7 +101,7 @@ class Selection:
         return pa.string()
 
     def _read(self, names: Collection[str]) -> Tables:
-        verbatim = {*self.verbatim, self.id or ""} - {""}
+        verbatim = {*self._verbatim, self.id or ""} - {""}
         for path in self.paths:
             for table in files.batches(
                 self._base / path, columns=set(names), verbatim=verbatim, stretch=self.stretch

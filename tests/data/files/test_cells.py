@@ -28,7 +28,7 @@ def column(cells, separator=";"):
         (["$1,200.50", "$30", "-$5"], [1200.5, 30, -5]),
         (["45%", "12,3 %", "-5%", "NA", "100%"], [0.45, 0.123, -0.05, None, 1]),
         (["7%", "DK"], ["0.07", "DK"]),
-        (["45%", "50"], [45, 50]),
+        (["45%", "0"], [0.45, 0]),
         (["1,3", "2,4", "3", "4"], ["1,3", "2,4", "3", "4"]),
         (["1,2,4", "1,3", "2"], ["1,2,4", "1,3", "2"]),
         (["1,000", "1,001-2,000", "2,001+"], ["1,000", "1,001-2,000", "2,001+"]),
@@ -52,6 +52,22 @@ def test_a_mark_is_taken_from_the_rest_of_the_file(read):
     assert read(column(["1,200", "950"], ","))["q"] == [1200, 950]
 
 
+def test_percentages_beside_bare_numbers_keep_their_scale(read):
+    cells = [f"{n / 100}%" for n in range(1500)]
+    with pytest.warns(FastcatWarning, match="column 'q' has 50 among percentages"):
+        assert read(column([*cells, "45%", "50"]))["q"][-2:] == [45, 50]
+
+
+def test_a_bare_number_after_batches_of_percentages_is_refused(read, small_batches):
+    with pytest.raises(InputError, match="column 'q' has 50 among percentages"):
+        read(column(["45%"] * 500 + ["50"]))
+
+
+def test_a_column_remembers_its_own_comma(read, small_batches):
+    rows = "a,b\n" + '"1,5",0.5\n"2,5",0.5\n' * 100 + '"1,125",0.5\n' * 100
+    assert read(rows)["a"][-1] == 1.125
+
+
 SMALL_WAVE = 'ticks,income\n"1,2","45,000"\n3,"62,500"\n'
 
 
@@ -69,6 +85,11 @@ def test_a_small_wave_of_ticked_codes_is_read_as_the_fit_was(saved):
     model = LatentClass(3, random_state=0).fit(whole)
     found = model.transform(FileSource(saved(SMALL_WAVE, "wave.csv")))
     assert found == pytest.approx(model.transform(whole)[:2])
+    plain, by_pandas = (
+        FileSource(saved(f"ticks,income\n{tick},45000\n{blank},45000\n", f"{tick}.csv"))
+        for tick, blank in [("3", ""), ("3.0", "#N/A")]
+    )
+    assert model.transform(by_pandas) == pytest.approx(model.transform(plain))
 
 
 def test_a_mark_may_show_late(read):
