@@ -59,19 +59,7 @@ def fit_and_write(model: Clusterer, ks: Sequence[int], source: "Files", out: Out
             (model.set_params(n_clusters=ks[0]) if ks else model).fit(survey)
         progress.report("Writing", 0.95)
         with folder.writing(out.place) as stage:
-            labels = stage(out.place / out.labels)
-            describe = partial(folder.write_descriptions, model, out.place, stage, out.has_workbook)
-            if isinstance(source, FileSource):
-                # The report is Python's work and the labels are not, so they share the time.
-                with ThreadPoolExecutor(1) as pool:
-                    described = pool.submit(describe)
-                    _write_labels(model, survey, source, labels)
-                    described.result()
-            else:
-                # In turn: the model is pickled for the workers, and the report fills its caches.
-                if reading.label(model, source, labels).n_rows != survey.n_rows:
-                    raise InputError("The input changed while it was being read.")
-                describe()
+            _write_results(model, survey, source, out, stage)
             if choice is not None:
                 folder.write_comparison(choice.table, stage(out.place / folder.COMPARISON))
     if is_rerun:
@@ -83,6 +71,20 @@ def fit_and_write(model: Clusterer, ks: Sequence[int], source: "Files", out: Out
     )
 
 
-def _write_labels(model: Clusterer, survey: Survey, source: FileSource, path: Path) -> None:
-    confidence = model.confidence_of(survey).only() if model.confidence_name else None
-    write_labels(Labeller(model, source).fitted(confidence), path, model.names_)
+def _write_results(
+    model: Clusterer, survey: Survey, source: "Files", out: Outputs, stage: folder.Stage
+) -> None:
+    path = stage(out.place / out.labels)
+    describe = partial(folder.write_descriptions, model, out.place, stage, out.has_workbook)
+    if isinstance(source, FileSource):
+        # The report is Python's work and the labels are not, so they share the time.
+        with ThreadPoolExecutor(1) as pool:
+            described = pool.submit(describe)
+            confidence = model.confidence_of(survey).only() if model.confidence_name else None
+            write_labels(Labeller(model, source).fitted(confidence), path, model.names_)
+            described.result()
+    else:
+        # In turn: the model is pickled for the workers, and the report fills its caches.
+        if reading.label(model, source, path).n_rows != survey.n_rows:
+            raise InputError("The input changed while it was being read.")
+        describe()

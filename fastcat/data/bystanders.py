@@ -6,6 +6,7 @@ from collections.abc import Collection
 import numpy as np
 from numpy import ndarray as Array
 
+from fastcat.data.cells import has_fractions
 from fastcat.data.labels import Label
 from fastcat.data.notes import WEIGHT_NOTE
 
@@ -91,9 +92,7 @@ def _are_times(numbers: Array) -> bool:
 
 
 def _are_ids(name: str, numbers: Array) -> bool:
-    if (np.trunc(numbers) != numbers).any() or len(
-        distinct := np.unique(numbers)
-    ) < _ENOUGH_TO_TELL:
+    if has_fractions(numbers) or len(distinct := np.unique(numbers)) < _ENOUGH_TO_TELL:
         return False
     if _is_id_name(name):
         return len(distinct) > 0.2 * len(numbers)

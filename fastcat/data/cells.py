@@ -135,9 +135,12 @@ def from_arrow(column: pa.ChunkedArray) -> Cells:
 
 def most_listed(numbers: Array) -> int:
     """With more distinct values than this, a column is kept as plain numbers."""
-    return (
-        _FEW_FRACTIONS if (np.trunc(numbers) != numbers)[~np.isnan(numbers)].any() else FEW_NUMBERS
-    )
+    return _FEW_FRACTIONS if has_fractions(numbers) else FEW_NUMBERS
+
+
+def has_fractions(numbers: Array) -> bool:
+    """``% 1`` takes several times as long."""
+    return bool((np.trunc(numbers) != numbers)[~np.isnan(numbers)].any())
 
 
 def _from_numbers(values: Array) -> Cells:

@@ -90,9 +90,8 @@ def _match(column: Column, cells: Cells, unseen: Unseen) -> tuple[Array, Array]:
 def _unknown_options(column: Column, cells: Cells) -> Unseen:
     answers, unseen = matcher(column), Unseen()
     for _, label, count in cells.present:
-        if not answers.is_blank(label, cells.hints):
-            for option in answers.unknown_options(label):
-                unseen[column.source, option] += count
+        for option in answers.unknown_options(label):
+            unseen[column.source, option] += count
     return unseen
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy import ndarray as Array
 
 from fastcat.data import scales
-from fastcat.data.cells import Cells
+from fastcat.data.cells import Cells, has_fractions
 from fastcat.data.labels import Label, as_number, match_key
 
 USUAL_CODES = frozenset(
@@ -22,7 +22,7 @@ def off_scale_codes(numbers: Array) -> list[int]:
     """Usual missing codes at either end that a gap parts from three or more consecutive values."""
     numbers = numbers[np.isfinite(numbers)]
     ends = (numbers.min(), numbers.max()) if len(numbers) else ()
-    if USUAL_CODES.isdisjoint(ends) or (np.trunc(numbers) != numbers).any():
+    if USUAL_CODES.isdisjoint(ends) or has_fractions(numbers):
         return []
     values = np.unique(numbers)
     runs = [run.tolist() for run in np.split(values, np.flatnonzero(np.diff(values) > 1) + 1)]

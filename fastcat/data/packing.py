@@ -24,7 +24,7 @@ class Packing:
         self.sizes: list[int] = []
         self.places = [(0, 0)] * len(columns)  # Each column's group and stride.
         for role in ("cluster", "describe"):
-            first = self.n_clustered = len(self.groups)  # In the end, the groups of the first role.
+            first = len(self.groups)
             for at in (at for at, column in enumerate(columns) if column.role == role):
                 recent = range(max(first, len(self.groups) - _LOOK_BACK), len(self.groups))
                 roomy = (

@@ -65,7 +65,8 @@ class CodedTable:
 
     def merged(self) -> "CodedTable":
         """Each set of clustered answers once, with all its weight. Nothing else is kept."""
-        sizes = self.packing.sizes[: self.packing.n_clustered]
+        roles = [self.columns[group[0]].role for group in self.packing.groups]
+        sizes = self.packing.sizes[: roles.count("cluster")]
         weights = np.zeros(math.prod(sizes), np.int64)
         for start in range(0, self.n_rows, _CHUNK):
             places = np.zeros(min(_CHUNK, self.n_rows - start), np.int32)

@@ -34,21 +34,23 @@ def label(block: Block, prices: Prices) -> Array:
 
 def row_costs(block: Block, costs: Costs) -> Array:
     """``[row, cluster]``, in the first run."""
-    out, prices = np.empty((block.n_rows, costs.table.shape[1])), unshifted(costs, block.features)
+    return _priced(block, unshifted(costs, block.features))
+
+
+def sum_of_levels(block: Block, values: Array) -> Array:
+    """Each row's sum of ``values[level]`` over its answers, without the column weights."""
+    flat = np.zeros((1, 1, len(block.rows.numbers)))
+    return _priced(block, Prices(values[None, None], np.zeros((1, 1)), flat, flat))[:, 0]
+
+
+def _priced(block: Block, prices: Prices) -> Array:
+    out = np.empty((block.n_rows, prices.table.shape[1]))
 
     def work(task: Task) -> None:
         cost_kernels.row_costs(block.rows, block.layout, prices, task[1][0], out[slice(*task[1])])
 
     threads.run(work, plan(block, 1, out.shape[1]))
     return out
-
-
-def sum_of_levels(block: Block, values: Array) -> Array:
-    """Each row's sum of ``values[level]`` over its answers."""
-    sums, flat = np.empty((block.n_rows, 1)), np.zeros((1, 1, len(block.rows.numbers)))
-    prices = Prices(values[None, None], np.zeros((1, 1)), flat, flat)
-    cost_kernels.row_costs(block.rows, block.layout, prices, 0, sums)
-    return sums[:, 0]
 
 
 def reduce_costs(block: Block, prices: Prices, reduce: Callable[[Array, slice], None]) -> None:

@@ -39,7 +39,7 @@ class _Layout:
     header: Header
     body_offset: int
     decimal_mark: str | None
-    coded: list[int]  # Columns whose first rows have leading zeros.
+    as_text: list[int]  # Columns to keep as written, and those whose head has leading zeros.
 
 
 def column_names(path: Path) -> list[str]:
@@ -55,9 +55,8 @@ def batches(
         layout = _layout(first, path, verbatim)
         body = chain([first[layout.body_offset :]], chunks)
         pieces = records.pieces(body, layout.separator, layout.body_offset)
-        as_text = [column.position for column in layout.header.columns if column.name in verbatim]
         tidier = Tidier(path, layout.header, layout.decimal_mark, columns, verbatim)
-        yield from gather(tidier.tidy(_parse_all(pieces, layout, as_text)))
+        yield from gather(tidier.tidy(_parse_all(pieces, layout)))
     except LineError as error:
         raise InputError(f"line {_line_number(path, error.offset):,} {error.fault}") from None
     except MarkError as error:
@@ -88,22 +87,22 @@ def _layout(text: bytes, path: Path, verbatim: Collection[str] = ()) -> _Layout:
     header = find_header(rows)
     body = rows[header.n_rows :]
     widths = [len(row) for row in body if not any(row[header.width :])]
+    width = max(records.usual_width(widths), header.width)
+    coded = {at for row in body for at, cell in enumerate(row[:width]) if zeros.is_code(cell)}
     as_written = {column.position for column in header.columns if column.name in verbatim}
     columns = enumerate(zip_longest(*body, fillvalue=""))
     return _Layout(
         separator=separator,
         padded=padded,
-        width=max(records.usual_width(widths), header.width),
+        width=width,
         header=header,
         body_offset=prefix.end() + (head[header.n_rows - 1][1] if header.n_rows else 0),
         decimal_mark=file_mark((cells for at, cells in columns if at not in as_written), separator),
-        coded=sorted({at for row in body for at, cell in enumerate(row) if zeros.is_code(cell)}),
+        as_text=sorted(as_written | coded),
     )
 
 
-def _parse_all(
-    pieces: Iterable[tuple[bytes, int]], layout: _Layout, as_text: list[int]
-) -> Iterator[pa.Table]:
+def _parse_all(pieces: Iterable[tuple[bytes, int]], layout: _Layout) -> Iterator[pa.Table]:
     """Each piece's table, in order, parsed a few pieces ahead.
 
     Arrow's own streaming reader uses one core and holds a column to its first block's type.
@@ -111,20 +110,19 @@ def _parse_all(
     pending: deque[Future[pa.Table]] = deque()
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         for text, offset in pieces:
-            pending.append(pool.submit(_parse, text, offset, layout, as_text))
+            pending.append(pool.submit(_parse, text, offset, layout))
             if len(pending) > 2 * pa.cpu_count():
                 yield pending.popleft().result()
         if not pending:
-            yield _parse(b"\n", 0, layout, as_text)
+            yield _parse(b"\n", 0, layout)
         while pending:
             yield pending.popleft().result()
 
 
-def _parse(text: bytes, offset: int, layout: _Layout, as_text: list[int]) -> pa.Table:
+def _parse(text: bytes, offset: int, layout: _Layout) -> pa.Table:
     """Arrow reads 07 as 7. If the lines have leading zeros that the text columns do not account
     for, the numeric columns are read again as text, to see which have them."""
-    as_text = [*as_text, *(at for at in layout.coded if at < layout.width)]
-    table = _parse_rows(text, offset, layout, as_text)
+    table = _parse_rows(text, offset, layout, layout.as_text)
     if b'"' in text and not layout.padded and any(map(_may_span_lines, table.columns)):
         records.check_quotes(text, layout.separator, offset)
     if n_zeros := zeros.count_in_lines(text, layout.separator):
@@ -132,7 +130,7 @@ def _parse(text: bytes, offset: int, layout: _Layout, as_text: list[int]) -> pa.
         kinds = enumerate(table.schema.types)
         numeric = [at for at, kind in kinds if kind in (pa.int64(), pa.float64())]
         if numeric and n_zeros > sum(zeros.count_in_cells(x, layout.separator) for x in texts):
-            spelled = _parse_rows(text, offset, layout, as_text + numeric)
+            spelled = _parse_rows(text, offset, layout, layout.as_text + numeric)
             for at in numeric:
                 if zeros.count_in_cells(pc.ascii_ltrim_whitespace(spelled[at])):
                     table = table.set_column(at, str(at), spelled[at])

@@ -30,7 +30,8 @@ def split_options(labels: Sequence[str], counts: Sequence[int]) -> tuple[str, li
 def options_in(label: str, separator: str, options: Sequence[str]) -> tuple[set[str], list[str]]:
     """The options that one cell lists, whatever their case, and its other parts: write-ins."""
     known, longest = _by_parts(separator, tuple(options))
-    parts = _keys(label, separator)
+    written = _parts(label, separator)
+    parts = _folded(written)
     found, others, start = set(), [], 0
     while start < len(parts):
         stops = range(min(start + longest, len(parts)), start, -1)
@@ -38,7 +39,7 @@ def options_in(label: str, separator: str, options: Sequence[str]) -> tuple[set[
         if stop:
             found.add(known[parts[start:stop]])
         else:
-            others.append(_parts(label, separator)[start].strip())
+            others.append(written[start].strip())
         start = stop or start + 1
     return found, others
 
@@ -66,7 +67,11 @@ def _parts(label: str, separator: str) -> list[str]:
 
 
 def _keys(label: str, separator: str) -> tuple[str, ...]:
-    return tuple(" ".join(part.casefold().split()) for part in _parts(label, separator))
+    return _folded(_parts(label, separator))
+
+
+def _folded(parts: Sequence[str]) -> tuple[str, ...]:
+    return tuple(" ".join(part.casefold().split()) for part in parts)
 
 
 @lru_cache(maxsize=64)
