@@ -16,7 +16,9 @@ def test_methods_are_scored_without_seeing_the_labels(run):
         rows = [line.split() for line in output.stdout.splitlines()]
         return [float(row[2]) for row in rows if row[:1] in (["latent-class"], ["k-modes"])]
 
-    assert min(accuracies("--weight", "weight")) > 0.85
+    latent_class, k_modes = accuracies("--weight", "weight")
+    assert latent_class > 0.9
+    assert k_modes > 0.85  # From 0.88 to 0.91 on these rows, by the seed.
     assert max(accuracies("--columns", "area,housing", "--set", "n_init=1")) < 0.85
 
 

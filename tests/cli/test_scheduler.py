@@ -48,15 +48,17 @@ def test_predict(run, fitted, survey, waves, scheduler, labels):
     odd = survey[:1].drop_columns(["id", "region"]).append_column("region", [["Atlantis"]])
     pq.write_table(odd.append_column("id", [["=1+1"]]), "waves/4.parquet")
     run("name", fitted, "1=Loyal")
-    read = pq.read_table if labels.endswith("parquet") else pyarrow.csv.read_csv
+    read = pq.read_table if labels.endswith("parquet") else lambda path: Path(path).read_text()
     here, expected = run("predict", fitted, waves, "-o", labels), read(labels)
     Path(labels).unlink()
     there = run("predict", fitted, waves, "-o", labels, "--scheduler", scheduler)
     assert "Atlantis" in there.stderr
     assert (there.stdout, there.stderr) == (here.stdout, here.stderr)
     found = read(labels)
-    assert found.drop_columns("probability") == expected.drop_columns("probability")
-    assert_allclose(found["probability"], expected["probability"], atol=2e-4)  # CSV has 4 places.
+    if labels.endswith("parquet"):  # Its probabilities are unrounded float32 sums.
+        assert_allclose(found["probability"], expected["probability"], rtol=0, atol=3e-7)
+        found, expected = (table.drop_columns("probability") for table in (found, expected))
+    assert found == expected
 
 
 def test_a_fault_on_a_worker_names_its_row(refused, survey, waves, scheduler):
